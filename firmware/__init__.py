@@ -1,0 +1,1 @@
+"""C that touches hardware, board files and project templates."""

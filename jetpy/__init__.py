@@ -1,0 +1,1 @@
+"""Write a scene in Python, see it anywhere, flash the same pixels."""

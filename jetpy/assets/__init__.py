@@ -1,0 +1,1 @@
+"""Files in: images, palettes, models and text."""

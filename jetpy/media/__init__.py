@@ -1,0 +1,1 @@
+"""Frames out: stills, films, notebooks and the window."""
