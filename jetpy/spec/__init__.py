@@ -1,1 +1,73 @@
-"""x"""
+"""The kernel language: typed Python that compiles for the desktop and prints as C. See docs/kernel-language.md."""
+
+from typing import TYPE_CHECKING, Annotated, Protocol, TypeAlias, TypeVar
+
+from jetpy.spec import types
+from jetpy.spec.function import Spec, spec
+from jetpy.spec.primitives import (
+    bits_float,
+    ceil_int,
+    dot_pairs,
+    float_bits,
+    floor_int,
+    lanes,
+    load_pair,
+    offset,
+    trailing_zeros,
+)
+from jetpy.spec.types import SpecError, dtype_of, record, struct
+
+if TYPE_CHECKING:
+    T = TypeVar("T")
+    T_co = TypeVar("T_co", covariant=True)
+
+    i8: TypeAlias = int
+    u8: TypeAlias = int
+    i16: TypeAlias = int
+    u16: TypeAlias = int
+    i32: TypeAlias = int
+    u32: TypeAlias = int
+    i64: TypeAlias = int
+    f32: TypeAlias = float
+    Const: TypeAlias = Annotated[T, "compile-time"]
+
+    class Array(Protocol[T]):
+        def __getitem__(self, index: int, /) -> T: ...
+        def __setitem__(self, index: int, value: T, /) -> None: ...
+
+    class Table(Protocol[T_co]):
+        def __getitem__(self, index: int, /) -> T_co: ...
+
+else:
+    i8, u8, i16, u16 = types.I8, types.U8, types.I16, types.U16
+    i32, u32, i64, f32 = types.I32, types.U32, types.I64, types.F32
+    Array, Const, Table = types.Generic("Array"), types.Generic("Const"), types.Generic("Table")
+
+__all__ = [
+    "Array",
+    "Const",
+    "Spec",
+    "SpecError",
+    "Table",
+    "bits_float",
+    "ceil_int",
+    "dot_pairs",
+    "dtype_of",
+    "f32",
+    "float_bits",
+    "floor_int",
+    "i8",
+    "i16",
+    "i32",
+    "i64",
+    "lanes",
+    "load_pair",
+    "offset",
+    "record",
+    "spec",
+    "struct",
+    "trailing_zeros",
+    "u8",
+    "u16",
+    "u32",
+]

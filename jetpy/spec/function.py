@@ -1,0 +1,101 @@
+"""The `@spec` decorator."""
+
+import functools
+import inspect
+import linecache
+from collections import ChainMap
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar, overload
+
+from jetpy.spec.types import Generic, SpecError, Type, evaluate, resolve, resolve_result, widened
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Spec:
+    """A function in the kernel language. Calling it from Python compiles it."""
+
+    def __init__(self, function: Any, inline: bool | None) -> None:
+        self.function = function
+        self.inline = inline
+        self.name: str = function.__name__
+        self.file: str = function.__code__.co_filename
+        # Read now: by the time it compiles, the file may have been edited or the notebook cell replaced.
+        linecache.checkcache(self.file)
+        self.file_lines = linecache.getlines(self.file, function.__globals__)
+        self.kernels: dict[Any, Any] = {}
+        functools.update_wrapper(self, function)
+
+    @property
+    def namespace(self) -> Mapping[str, Any]:
+        """The names that the body can see, apart from its own variables."""
+        function, enclosing = self.function, {}
+        for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+            with suppress(ValueError):  # The cell is still empty.
+                enclosing[name] = cell.cell_contents
+        return ChainMap(enclosing, function.__globals__, function.__builtins__)
+
+    @functools.cached_property
+    def signature(self) -> inspect.Signature:
+        return inspect.signature(self.function)
+
+    @functools.cached_property
+    def parameters(self) -> dict[str, Type | None]:
+        """Each parameter's type, or None for a `Const`."""
+        code, annotations = self.function.__code__, self.function.__annotations__
+        if code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
+            raise self.refusal("*args and **kwargs are not supported; name each parameter")
+        types: dict[str, Type | None] = {}
+        for name in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]:
+            if name not in annotations:
+                raise self.refusal(f"the parameter {name} needs a type, such as `{name}: i32`")
+            try:
+                types[name] = None if self._is_const(annotations[name]) else self._resolve(annotations[name])
+            except SpecError as error:
+                raise self.refusal(f"{name}: {error}") from None
+        return types
+
+    @functools.cached_property
+    def result(self) -> Type | None:
+        try:
+            return resolve_result(self.function.__annotations__.get("return"), self.namespace)
+        except SpecError as error:
+            raise self.refusal(str(error)) from None
+
+    def _is_const(self, annotation: Any) -> bool:
+        if isinstance(annotation, str) and annotation.startswith("Const["):
+            return True
+        annotation = evaluate(annotation, self.namespace)
+        return isinstance(annotation, Generic) and annotation.name == "Const"
+
+    def _resolve(self, annotation: Any) -> Type:
+        return widened(resolve(annotation, self.namespace))
+
+    def refusal(self, message: str, line: int | None = None) -> SpecError:
+        line = line or self.function.__code__.co_firstlineno
+        source = "".join(self.file_lines[line - 1 : line]).strip()
+        return SpecError(f"{self.file}:{line}: in {self.name}: {message}\n    {source}".rstrip())
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        from jetpy.spec.kernel import compile_kernel
+
+        bound = self.signature.bind(*args, **kwargs)
+        bound.apply_defaults()
+        consts = {name: bound.arguments.pop(name) for name, kind in self.parameters.items() if kind is None}
+        return compile_kernel(self, **consts)(*bound.arguments.values())
+
+    def __reduce__(self) -> str:
+        return self.function.__qualname__
+
+    def __repr__(self) -> str:
+        return f"<spec {self.name}>"
+
+
+@overload
+def spec(function: F, /) -> F: ...
+@overload
+def spec(*, inline: bool | None = None) -> Callable[[F], F]: ...
+def spec(function: Any = None, /, *, inline: bool | None = None) -> Any:
+    """Mark a function as a kernel spec. `inline` forces or forbids inlining, which is otherwise the compiler's call."""
+    return functools.partial(Spec, inline=inline) if function is None else Spec(function, inline)

@@ -1,0 +1,84 @@
+"""Operations that the back ends provide. The Python bodies define what they mean.
+
+To add one, define it here, and give it an entry in `llvm_operations.py` and in `c_runtime.py`.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from jetpy.spec.types import F32, I16, I32, U16, U32, ArrayType, Type
+
+F = TypeVar("F", bound=Callable[..., Any])
+A = TypeVar("A")
+
+
+class Primitive(NamedTuple):
+    name: str
+    parameters: tuple[Type, ...]
+    result: Type
+
+
+PRIMITIVES: dict[Callable[..., Any], Primitive] = {}
+
+
+def _primitive(*parameters: Type, result: Type) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        PRIMITIVES[function] = Primitive(function.__name__, parameters, result)
+        return function
+
+    return register
+
+
+@_primitive(F32, result=I32)
+def floor_int(value: float, /) -> int:
+    """Round down. NaN and values outside i32 give its minimum."""
+    return math.floor(F32(value)) if abs(F32(value)) < 2**31 else -(2**31)
+
+
+@_primitive(F32, result=I32)
+def ceil_int(value: float, /) -> int:
+    """Round up. NaN and values outside i32 give its minimum."""
+    return math.ceil(F32(value)) if abs(F32(value)) < 2**31 else -(2**31)
+
+
+@_primitive(F32, result=I32)
+def float_bits(value: float, /) -> int:
+    """The IEEE 754 bit pattern."""
+    return int(np.float32(value).view(np.int32))
+
+
+@_primitive(I32, result=F32)
+def bits_float(bits: int, /) -> float:
+    """The float with this IEEE 754 bit pattern."""
+    return float(np.int32(I32(bits)).view(np.float32))
+
+
+@_primitive(U32, result=I32)
+def trailing_zeros(bits: int, /) -> int:
+    """The position of the lowest set bit, or 32 if there is none."""
+    return (bits & -bits).bit_length() - 1 if bits else 32
+
+
+@_primitive(ArrayType(U16), I32, result=I32)
+def load_pair(array: Any, index: int, /) -> int:
+    """Two neighbouring elements, the first in the low half. Both must exist."""
+    return I32(int(array[index]) | int(array[index + 1]) << 16)
+
+
+@_primitive(I32, I32, result=I32)
+def dot_pairs(a: int, b: int, /) -> int:
+    """The product of the signed low halves plus the product of the signed high halves."""
+    return I32(I16(a) * I16(b) + I16(a >> 16) * I16(b >> 16))
+
+
+def offset(array: A, start: int, /) -> A:
+    """The array from element `start` on."""
+    return array[start:]  # type: ignore[index]
+
+
+def lanes(start: int, stop: int, /) -> range:
+    """A range whose iterations are independent, so that the desktop may run 16 at once."""
+    return range(start, stop)
