@@ -1,0 +1,102 @@
+"""The compile-time choices that make one triangle shader."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+
+class Storage(IntEnum):
+    NONE = 0
+    RGB565 = 1
+    INDEXED = 2
+    TILED = 3
+
+
+class Filter(IntEnum):
+    NEAREST = 0
+    BILINEAR = 1
+    THREE_POINT = 2
+    CACHED = 3
+
+
+class Address(IntEnum):
+    WRAP = 0
+    CLAMP = 1
+    ZERO = 2
+
+
+class Tint(IntEnum):
+    """What colours an untextured triangle, or multiplies a textured one."""
+
+    NONE = 0  # the material's colour, or the bare texture
+    FLAT = 1  # the first vertex's: flat shading, face colours, particles, a texture under a material colour
+    SMOOTH = 2  # interpolated: Gouraud shading, vertex colours
+    PHONG = 3  # lit at each pixel: Phong and cel shading
+
+
+class Blend(IntEnum):
+    REPLACE = 0
+    ADD = 1
+    SUBTRACT = 2
+    MULTIPLY = 3
+    AVERAGE = 4
+    XOR = 5
+
+
+class Alpha(IntEnum):
+    OPAQUE = 0
+    BLEND = 1  # right for every alpha, 255 too
+    SCREEN_DOOR = 2
+    NOISE = 3
+
+
+class Sampling(NamedTuple):
+    storage: Storage = Storage.NONE
+    filter: Filter = Filter.NEAREST
+    address: Address = Address.WRAP
+
+    def effective(self) -> "Sampling":
+        """What Jet does when asked for this."""
+        if self.storage == Storage.TILED:
+            return self._replace(address=Address.CLAMP)
+        if self.storage == Storage.RGB565 and self.filter != Filter.NEAREST:
+            return self._replace(filter=Filter.BILINEAR)
+        return self._replace(filter=Filter.NEAREST)
+
+
+class Variant(NamedTuple):
+    """The packer records what the scene asks for; the renderer then adapts `sampling` and sets `fields`."""
+
+    sampling: Sampling = Sampling()
+    keyed: bool = False
+    perspective: bool = False  # textured or custom-shaded, and not affine
+    texture_fade: bool = False
+    tint: Tint = Tint.NONE
+    lit: bool = False  # its vertices need normals
+    blend: Blend = Blend.REPLACE
+    alpha: Alpha = Alpha.OPAQUE
+    depth_test: bool = False
+    fog: bool = False
+    water: bool = False  # untextured; alpha is its reflectivity, so it is always Alpha.OPAQUE
+    wireframe: bool = False
+    shader: Callable[[Any], int] | None = None
+    fields: bool = False  # half-width alternating fields, with adaptive perspective spans
+
+    @property
+    def textured(self) -> bool:
+        return self.sampling.storage != Storage.NONE
+
+    @property
+    def mapped(self) -> bool:
+        """Whether pixels need texture coordinates."""
+        return self.textured or self.shader is not None
+
+    @property
+    def translucent(self) -> bool:
+        """Whether a pixel depends on the one under it."""
+        return self.alpha == Alpha.BLEND or self.blend != Blend.REPLACE
+
+    @property
+    def covers(self) -> bool:
+        """Whether every pixel of a triangle hides what is behind it."""
+        return self.alpha == Alpha.OPAQUE and not (self.translucent or self.keyed or self.wireframe or self.shader)
