@@ -1,0 +1,6 @@
+"""The largest inputs that jetpy accepts. Anything beyond them is refused before memory is spent on it."""
+
+MAX_TEXTURE_SIDE = 16384
+MAX_FRAME_SIDE = 16384
+MAX_TRIANGLES = 20_000_000
+MAX_FRAMES = 1_000_000
