@@ -1,0 +1,72 @@
+/* The engine of one scene. It has one static instance, allocates nothing and knows no hardware.
+ *
+ * A field is every other row of the picture, stored at half width. Field 0 holds the odd rows, field 1 the even
+ * ones, and so on. Each is made by jet_begin_field, jet_draw_rows and jet_end_field, in that order, and shown by
+ * jet_scanout_row, which may run while the next field is made in another buffer.
+ */
+#ifndef JET_ENGINE_H
+#define JET_ENGINE_H
+
+#include <stdint.h>
+
+#include "jet_scene.h" /* JET_WIDTH, JET_HEIGHT, JET_PACK_BYTES, JET_FAST_BYTES, JET_BULK_BYTES */
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define JET_FIELD_ROWS (JET_HEIGHT / 2)
+#define JET_FIELD_PIXELS (JET_WIDTH / 2 * JET_FIELD_ROWS)
+
+/* The output row that a field's stored row is shown on. */
+#define JET_OUTPUT_ROW(field, row) (2 * (row) + 1 - (int)((field) & 1))
+
+enum { JET_COUNTER_FPS = 0, JET_COUNTER_MILLISECONDS = 1, JET_COUNTER_TRIANGLES_PER_SECOND = 3 };
+
+enum {
+    JET_BUTTON_UP = 1,
+    JET_BUTTON_DOWN = 2,
+    JET_BUTTON_LEFT = 4,
+    JET_BUTTON_RIGHT = 8,
+    JET_BUTTON_LOOK = 16,
+    JET_BUTTON_HEIGHT = 32,
+    JET_BUTTON_FAST = 64
+};
+
+/* All three are 16-byte aligned and outlive the engine. `fast` is JET_FAST_BYTES of the quickest RAM; `bulk` is
+ * JET_BULK_BYTES of any RAM, and may be NULL if that is 0. Neither needs clearing. */
+void jet_init(const void *pack, void *fast, void *bulk);
+
+/* Before jet_begin_field: the buttons now held, and the numbers that an overlay shows. */
+void jet_press(uint32_t buttons);
+void jet_set_counter(int which, int value);
+
+/* Before jet_begin_field: moves the animation on by the time that this field is late, so that a slow display shows
+ * fewer fields and not slow motion. */
+void jet_skip_time(uint32_t microseconds);
+
+/* Animates to field / 60 s (plus all skipped time), transforms, sorts and takes the sprites' snapshot.
+ * Fields count up by one from 0. */
+void jet_begin_field(uint32_t field);
+
+/* Draws the stored rows [first, last) of a buffer of JET_FIELD_PIXELS. Workers 0 and 1 may run at once, on rows that
+ * do not overlap. `previous` is the field before, all zero for field 0. */
+void jet_draw_rows(int worker, uint16_t *buffer, const uint16_t *previous, int first, int last);
+
+/* Once every row is drawn: whole-field effects, and hot-cache filling. */
+void jet_end_field(uint16_t *buffer, const uint16_t *previous);
+
+/* Writes JET_WIDTH pixels with sprites, high byte first, to a 4-byte aligned `out`. Integer only. */
+void jet_scanout_row(uint32_t field, const uint16_t *buffer, int row, uint16_t *out);
+
+/* How many triangles the latest field drew. */
+int jet_triangles(void);
+
+/* A hash of all that jet_scanout_row gives for this field. */
+uint32_t jet_hash_field(uint32_t field, const uint16_t *buffer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
