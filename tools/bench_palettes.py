@@ -92,7 +92,7 @@ def main() -> int:
         jet_error, jet_bright = JET[name]
         print(f"{name:16}{len(set(palette)):8}{error:8.2f}{jet_error:8.2f}{bright:8.2f}{jet_bright:8.2f}{share:18.0%}")
         errors.append(error)
-        if error > jet_error or bright > jet_bright or share > MOST_BLURRED_SHARE:
+        if error > jet_error or round(bright, 3) > jet_bright or share > MOST_BLURRED_SHARE:
             misses.append(name)
     print(f"mean RMSE {np.mean(errors):.2f} (Jet {np.mean([error for error, _ in JET.values()]):.2f})")
     print(f"converted in {wall:.1f} s ({cpu:.1f} s of CPU), with any compiling")

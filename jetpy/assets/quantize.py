@@ -1,4 +1,9 @@
-"""Fitting a palette to an image, and diffusing the image's error against it. Both work in Oklab, in integers."""
+"""Fitting a palette to an image, and diffusing the image's error against it.
+
+Both work on the whole-numbered Oklab points of `jetpy.assets.oklab`, so every machine gives the same bytes.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,93 +13,126 @@ from jetpy.assets.color import to_rgb565
 from jetpy.assets.images import transparent_pixels
 from jetpy.assets.oklab import LIGHTNESS_WEIGHT, UNIT, rgb565_points, to_points
 
-ROUNDS = 12
-TRAINING_PIXELS = 1 << 20
-DIFFUSION_STRENGTH = 13
-"""Sixteenths of a pixel's error that its neighbours make up for. All sixteen add noise and no smoothness."""
-GLOW_WEIGHT = 4
+RETIRED_EACH_ROUND = (24, 20, 16, 12, 8, 6, 4, 2, 0)
+"""K-means alone sticks on a lattice as coarse as RGB565, so each round also frees the entries that are missed least."""
+
+MOST_SAMPLES = 1 << 15
+GLOW_WEIGHT = 1
+"""How much more a bright, saturated pixel counts: stained glass and neon cover little area and draw the eye."""
+
+Points = NDArray[np.int16]
+Colors = NDArray[np.uint16]
 
 
-def fit_palette(pixels: NDArray[np.uint8], kept: NDArray[np.uint16], size: int, key: int | None) -> NDArray[np.uint16]:
-    """The `kept` colours, then distinct others up to `size` in all, by weighted k-means on the RGB565 lattice."""
+class Samples(NamedTuple):
+    """An image's colours, with close ones pooled."""
+
+    points: Points
+    weights: NDArray[np.float64]
+    """Whole numbers, so that their sums are exact in any order."""
+    colors: Colors
+    """The nearest RGB565 colour to each."""
+
+
+def fit_palette(pixels: NDArray[np.uint8], kept: Colors, size: int, key: int | None) -> Colors:
+    """The `kept` colours, then distinct others, never the key, up to `size` in all."""
     visible = ~transparent_pixels(pixels, key)
     if len(kept) == size or not visible.any():
         return kept
-    samples, weights = _training_set(pixels, visible)
-    lattice = rgb565_points()
-    allowed = np.ones(65536, np.bool_)
-    if key is not None:
-        allowed[key] = False
-    fixed = kept[allowed[kept]]
-    count = size - (len(kept) - len(fixed))
-    candidates = _snap(samples, allowed)
+    samples = _sample(pixels[visible], key)
+    fixed = kept[kept != key]
+    room = size - len(kept)
     free = np.empty(0, np.uint16)
-    for _ in range(ROUNDS):
-        palette = _refill(np.concatenate([fixed, free]), count, samples, weights, candidates)
-        labels, _ = _nearest(samples, lattice[palette])
-        centres, _ = _means(samples, weights, labels, len(fixed))
-        free = np.setdiff1d(_snap(centres, allowed), fixed)
-    palette = _refill(np.concatenate([fixed, free]), count, samples, weights, candidates)
-    return np.concatenate([kept, np.sort(palette[len(fixed) :])])
+    for retired in RETIRED_EACH_ROUND:
+        free = _fill(samples, fixed, free, room)
+        for _ in range(2):
+            free = _recentre(samples, fixed, free, key)
+        free = free[np.argsort(_worth(samples, fixed, free), kind="stable")[retired:]]
+    return np.concatenate([kept, np.sort(_fill(samples, fixed, free, room))])
 
 
-def _training_set(pixels, visible):
-    points = to_points(pixels[..., :3])[visible]
-    rgb = pixels[visible].astype(np.int32)
-    bins = (rgb[:, 0] >> 2) << 12 | (rgb[:, 1] >> 2) << 6 | rgb[:, 2] >> 2
-    samples, counts = _means(points, np.ones(len(points)), bins, 0)
-    lightness = samples[:, 0] / (LIGHTNESS_WEIGHT * UNIT)
-    chroma = np.sqrt((samples[:, 1:].astype(np.int32) ** 2).sum(axis=1)) / UNIT
-    glow = np.clip((lightness - 0.4) / 0.25, 0, 1) * np.clip(chroma / 0.1, 0, 1) ** 2
-    return samples, np.rint(4 * counts * (1 + GLOW_WEIGHT * glow))
-
-
-def _means(points, weights, labels, first):
-    totals = np.bincount(labels, weights)
-    used = first + np.flatnonzero(totals[first:])
-    sums = np.stack([np.bincount(labels, weights * axis)[used] for axis in points.T], axis=1)
-    return np.rint(sums / totals[used, None]).astype(np.int16), totals[used]
-
-
-def _nearest(points, palette):
-    return loops.nearest(points, np.ascontiguousarray(palette.T, np.int32))
-
-
-def _snap(points, allowed):
-    linear = np.linalg.inv
-    from jetpy.assets import oklab
-
-    cones = (points / (LIGHTNESS_WEIGHT * UNIT, UNIT, UNIT)) @ linear(oklab._LAB_FROM_CONES).T
-    rgb = (cones**3 @ linear(oklab._CONES_FROM_LINEAR).T).clip(0, 1)
-    rgb = np.where(rgb < 0.0031308, rgb * 12.92, 1.055 * rgb ** (1 / 2.4) - 0.055)
-    return loops.snap(points, to_rgb565(np.rint(rgb * 255)), rgb565_points(), allowed)
-
-
-def _refill(palette, count, samples, weights, candidates):
-    lattice = rgb565_points()
-    if not len(palette):
-        palette = candidates[[weights.argmax()]]
-    _, errors = _nearest(samples, lattice[palette])
-    floor = ((samples.astype(np.int32) - lattice[candidates]) ** 2).sum(axis=1)
-    planes = np.ascontiguousarray(samples.T, np.int32)
-    added = []
-    while len(palette) + len(added) < count:
-        gains = np.bincount(candidates, weights * (errors - floor))
-        best = gains.argmax()
-        if gains[best] <= 0:
-            break
-        added.append(best)
-        errors = np.minimum(errors, ((planes - lattice[best][:, None]) ** 2).sum(axis=0))
-    return np.concatenate([palette, np.array(added, np.uint16)])
-
-
-def diffuse(pixels: NDArray[np.uint8], palette: NDArray[np.uint16], key: int | None) -> NDArray[np.uint8]:
-    """Indices into `palette`, each pixel's error made up for by its neighbours."""
+def diffuse(pixels: NDArray[np.uint8], palette: Colors, key: int | None) -> NDArray[np.uint8]:
+    """Indices into `palette`, with each pixel's error made up for by its neighbours."""
     hidden = transparent_pixels(pixels, key)
     usable = np.flatnonzero(palette != key).astype(np.uint8)
     indices = np.zeros(hidden.shape, np.uint8)
     if len(usable):
-        planes = np.ascontiguousarray(rgb565_points()[palette[usable]].T, np.int32)
-        indices = usable[loops.diffuse(to_points(pixels[..., :3]), hidden, planes, DIFFUSION_STRENGTH)]
+        indices = usable[loops.diffuse(to_points(pixels[..., :3]), hidden, _planes(palette[usable]))]
     indices[hidden] = np.argmax(palette == key)
     return indices
+
+
+def _sample(pixels: NDArray[np.uint8], key: int | None) -> Samples:
+    packed = pixels[:, 0].astype(np.int32) << 16 | pixels[:, 1].astype(np.int32) << 8 | pixels[:, 2]
+    packed, counts = np.unique(packed, return_counts=True)
+    rgb = (packed[:, None] >> (16, 8, 0)).astype(np.uint8)
+    points = to_points(rgb)
+    # Pooling takes out grain, which no entry should be spent on, and bounds the work of the fit.
+    for cell_side in (8, 12, 16, 24, 32, 48):
+        cells = (points // cell_side).astype(np.int64) @ (1 << 20, 1 << 10, 1)
+        _, members, labels = np.unique(cells, return_index=True, return_inverse=True)
+        if len(members) <= MOST_SAMPLES:
+            break
+    _, means = _means(points, counts, labels)
+    lightness = means[:, 0] / (LIGHTNESS_WEIGHT * UNIT)
+    chroma_squared = (means[:, 1:].astype(np.int32) ** 2).sum(axis=1) / UNIT**2
+    glow = np.clip((lightness - 0.4) / 0.25, 0, 1) * np.minimum(chroma_squared / 0.01, 1)
+    weights = np.bincount(labels, counts) * np.rint(8 * (1 + GLOW_WEIGHT * glow))
+    return Samples(means, weights, _snap(means, to_rgb565(rgb[members]), key))
+
+
+def _fill(samples: Samples, fixed: Colors, free: Colors, room: int) -> Colors:
+    """Add entries one by one, each the RGB565 colour whose own samples gain most from it."""
+    lattice = rgb565_points()
+    _, errors = _nearest(samples.points, np.concatenate([fixed, free]))
+    candidates, candidate_of = np.unique(samples.colors, return_inverse=True)
+    planes = np.ascontiguousarray(samples.points.T, np.int32)
+    least_errors = ((planes - _planes(samples.colors)) ** 2).sum(axis=0)
+    colors = list(free)
+    while len(colors) < room:
+        gains = np.bincount(candidate_of, samples.weights * (errors - least_errors))
+        if gains.max() <= 0:
+            break
+        colors.append(candidates[gains.argmax()])
+        errors = np.minimum(errors, ((planes - lattice[colors[-1], :, None]) ** 2).sum(axis=0, dtype=np.int32))
+    return np.array(colors, np.uint16)
+
+
+def _recentre(samples: Samples, fixed: Colors, free: Colors, key: int | None) -> Colors:
+    """One step of k-means: move each free entry to the colour nearest the mean of its samples."""
+    palette = np.concatenate([fixed, free])
+    labels, _ = _nearest(samples.points, palette)
+    used, centres = _means(samples.points, samples.weights, labels)
+    return np.setdiff1d(_snap(centres, palette[used], key)[used >= len(fixed)], fixed)
+
+
+def _worth(samples: Samples, fixed: Colors, free: Colors) -> NDArray[np.float64]:
+    """The error that losing each free entry would add."""
+    palette = np.concatenate([fixed, free])
+    labels, errors = _nearest(samples.points, palette)
+    _, second_errors = _nearest(samples.points, palette, skipped=labels)
+    return np.bincount(labels, samples.weights * (second_errors - errors), len(palette))[len(fixed) :]
+
+
+def _means(points: Points, weights: NDArray, labels: NDArray) -> tuple[NDArray[np.intp], Points]:
+    """The labels in use, and the weighted mean of each one's points."""
+    totals = np.bincount(labels, weights)
+    used = np.flatnonzero(totals)
+    sums = np.stack([np.bincount(labels, weights * axis)[used] for axis in points.T], axis=1)
+    return used, np.rint(sums / totals[used, None]).astype(np.int16)
+
+
+def _nearest(
+    points: Points, palette: Colors, skipped: NDArray[np.int32] | None = None
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Each point's nearest entry, other than its `skipped` one, and the squared distance to it."""
+    ranks = loops.nearest(points, _planes(palette), np.full(len(points), -1, np.int32) if skipped is None else skipped)
+    return (ranks & 255).astype(np.int32), (ranks >> 8).astype(np.int32)
+
+
+def _snap(points: Points, starts: Colors, key: int | None) -> Colors:
+    return loops.snap(points, starts, rgb565_points(), -1 if key is None else key)
+
+
+def _planes(colors: Colors) -> NDArray[np.int32]:
+    return np.ascontiguousarray(rgb565_points()[colors].T, np.int32)

@@ -3,30 +3,29 @@
 import numpy as np
 from numba import int32, njit, uint32
 
-ERROR_LIMIT = 160
+ERROR_LIMIT = 256
+STRENGTH = 13
 
 
 @njit(nogil=True)
-def _closest(planes, lightness, a, b):
+def _closest(planes, lightness, a, b, skipped):
     best = uint32(0xFFFFFFFF)
     for entry in range(planes.shape[1]):
         dl, da, db = int32(planes[0, entry] - lightness), int32(planes[1, entry] - a), int32(planes[2, entry] - b)
-        best = min(best, uint32((dl * dl + da * da + db * db) << 8 | entry))
+        best = min(best, uint32(0xFFFFFFFF) if entry == skipped else uint32((dl * dl + da * da + db * db) << 8 | entry))
     return best
 
 
 @njit(nogil=True)
-def nearest(points, planes):
-    labels = np.empty(len(points), np.int32)
-    errors = np.empty(len(points), np.int32)
+def nearest(points, planes, skipped):
+    ranks = np.empty(len(points), np.uint32)
     for i in range(len(points)):
-        best = _closest(planes, int32(points[i, 0]), int32(points[i, 1]), int32(points[i, 2]))
-        labels[i], errors[i] = best & 255, best >> 8
-    return labels, errors
+        ranks[i] = _closest(planes, int32(points[i, 0]), int32(points[i, 1]), int32(points[i, 2]), skipped[i])
+    return ranks
 
 
 @njit(nogil=True)
-def snap(points, starts, lattice, allowed):
+def snap(points, starts, lattice, key):
     colors = starts.copy()
     for i in range(len(points)):
         best = 1 << 30
@@ -38,13 +37,13 @@ def snap(points, starts, lattice, allowed):
                     error = 0
                     for axis in range(3):
                         error += (lattice[color, axis] - points[i, axis]) ** 2
-                    if error < best and allowed[color]:
+                    if error < best and color != key:
                         best, colors[i] = error, color
     return colors
 
 
 @njit(nogil=True)
-def diffuse(points, hidden, planes, strength):
+def diffuse(points, hidden, planes):
     height, width = hidden.shape
     indices = np.zeros((height, width), np.uint8)
     carried = np.zeros((2, width + 2, 3), np.int32)
@@ -57,10 +56,10 @@ def diffuse(points, hidden, planes, strength):
             if not hidden[y, x]:
                 for axis in range(3):
                     wanted[axis] = points[y, x, axis] + ((carried[here, x + 1, axis] + 128) >> 8)
-                entry = _closest(planes, wanted[0], wanted[1], wanted[2]) & 255
+                entry = _closest(planes, wanted[0], wanted[1], wanted[2], int32(-1)) & 255
                 indices[y, x] = entry
                 for axis in range(3):
-                    error = min(max(wanted[axis] - planes[axis, entry], -ERROR_LIMIT), ERROR_LIMIT) * strength
+                    error = min(max(wanted[axis] - planes[axis, entry], -ERROR_LIMIT), ERROR_LIMIT) * STRENGTH
                     carried[here, x + 1 + step, axis] += 7 * error
                     carried[below, x + 1 - step, axis] += 3 * error
                     carried[below, x + 1, axis] += 5 * error
