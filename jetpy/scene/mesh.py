@@ -1,0 +1,181 @@
+"""Triangle meshes."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jetpy import limits
+from jetpy.errors import JetpyError
+from jetpy.scene import values
+from jetpy.scene.material import Material
+from jetpy.scene.node import Group, Node
+from jetpy.scene.properties import fixed
+
+LIGHT_GREY = (200.0, 200.0, 200.0)
+
+
+def _faces(value: Any) -> NDArray[np.int32]:
+    faces = values.numeric_array(value, "rows of three vertex numbers")
+    if faces.size == 0:
+        return values.frozen(np.empty((0, 3)), np.int32)
+    if faces.ndim != 2 or faces.shape[1] != 3:
+        raise JetpyError(f"must be triangles, of shape (N, 3), not {faces.shape}; jetpy.polygon splits larger faces")
+    if len(faces) > limits.MAX_TRIANGLES:
+        raise JetpyError(f"{len(faces):,} triangles are past the limit of {limits.MAX_TRIANGLES:,}")
+    if faces.dtype.kind == "f" and (faces != np.floor(faces)).any():
+        raise JetpyError("vertex numbers must be whole")
+    if faces.min() < 0 or faces.max() >= 2**31:
+        row = int(np.argmax(((faces < 0) | (faces >= 2**31)).any(axis=1)))
+        raise JetpyError(f"face {row} is {faces[row].tolist()}: an index is out of range")
+    return values.frozen(faces, np.int32)
+
+
+def _lods(value: Any) -> tuple[tuple[float, "Mesh | None"], ...]:
+    pairs = values.several(values.several(lambda item: item, 2, "a list of (distance, Mesh or None)"))(value)
+    lods = tuple((values.positive(far), values.optional(values.instance_of(Mesh))(mesh)) for far, mesh in pairs)
+    if any(far <= near or mesh is None for (near, mesh), (far, _) in pairwise(lods)):
+        raise JetpyError("distances must rise, and only the last mesh may be None")
+    return lods
+
+
+class Mesh(Node):
+    """Triangles, whose front is the side from which their corners run clockwise.
+
+    `uvs` (0..1, v down), `normals` and `colors` (0..255) have a row per vertex; `face_colors` has one per face.
+    Missing normals are smooth. With no material it is light grey and Gouraud shaded. `lods` lists (distance, mesh):
+    from that distance on, that mesh's triangles are drawn with this one's material, or nothing if it is None.
+    """
+
+    vertices: NDArray[np.float32] = fixed(values.rows(3))
+    faces: NDArray[np.int32] = fixed(_faces)
+    uvs: NDArray[np.float32] | None = fixed(values.optional(values.rows(2)))
+    normals: NDArray[np.float32] | None = fixed(values.optional(values.rows(3)))
+    colors: NDArray[np.uint8] | None = fixed(values.optional(values.color_rows))
+    face_colors: NDArray[np.uint8] | None = fixed(values.optional(values.color_rows))
+    material: Material | None = fixed(values.optional(values.instance_of(Material)))
+    lods: Any = fixed(_lods, ())
+
+    _SOURCES = frozenset({"vertices", "faces", "uvs", "normals", "colors", "face_colors"})
+
+    def __init__(self, vertices: Any, faces: Any, **properties: Any) -> None:
+        super().__init__(vertices=vertices, faces=faces, **properties)
+
+    @property
+    def colored(self) -> bool:
+        return self.colors is not None or self.face_colors is not None
+
+    def face_normals(self) -> NDArray[np.float32]:
+        """The unit normal of each face."""
+        return unit(self._face_areas())
+
+    def vertex_normals(self) -> NDArray[np.float32]:
+        """The unit normal of each vertex: its own, or the mean of its faces' by area."""
+        if self.normals is not None and self.normals.any(axis=1).all():
+            return unit(self.normals)
+        areas, corners = self._face_areas(), self.faces.ravel()
+        sums = np.stack([np.bincount(corners, axis.repeat(3), len(self.vertices)) for axis in areas.T], axis=1)
+        return unit(sums if self.normals is None else np.where(self.normals.any(axis=1)[:, None], self.normals, sums))
+
+    @staticmethod
+    def merge(meshes: Iterable[Node] | Node, **properties: Any) -> "Mesh":
+        """One mesh from these and their children, each where it stands now.
+
+        Their materials may differ only in colour, which becomes face or vertex colours; or give `material`.
+        """
+        root = Group(meshes if isinstance(meshes, Node) else list(meshes))
+        for node in root.walk():
+            if any(node.animations()):
+                raise JetpyError(f"cannot merge {node!r}: it is animated")
+        parts = [_baked(node, matrix) for node, matrix in root.placements() if isinstance(node, Mesh) and node.visible]
+        if not parts:
+            raise JetpyError("Mesh.merge was given no meshes")
+        materials = [part.material or default_material(part.colored) for part in parts]
+        recolor = any(material.color != materials[0].color for material in materials)
+        if "material" not in properties:
+            _require_alike(materials)
+            properties["material"] = materials[0].copy(color=values.WHITE) if recolor else parts[0].material
+        starts = np.cumsum([0, *(len(part.vertices) for part in parts)])
+        faces = np.concatenate([part.faces + start for part, start in zip(parts, starts, strict=False)])
+        arrays: dict[str, Any] = {}
+        if any(part.uvs is not None for part in parts):
+            arrays["uvs"] = np.concatenate(
+                [0 * part.vertices[:, :2] if part.uvs is None else part.uvs for part in parts]
+            )
+        if any(part.normals is not None for part in parts):
+            arrays["normals"] = np.concatenate([part.vertex_normals() for part in parts])
+        if recolor or any(part.colored for part in parts):
+            arrays |= _merged_colors(parts, [material.color if recolor else values.WHITE for material in materials])
+        return Mesh(np.concatenate([part.vertices for part in parts]), faces, **(arrays | properties))
+
+    def _face_areas(self) -> NDArray[np.float64]:
+        vertices = self.vertices.astype(float)
+        first, second, third = (vertices.take(corner, axis=0) for corner in self.faces.T)
+        return np.cross(second - first, third - first)
+
+    def _check(self, changed: dict[str, Any]) -> None:
+        if self._SOURCES.isdisjoint(changed):
+            return
+        count = len(self.vertices)
+        if len(self.faces) and self.faces.max() >= count:
+            row = int(np.argmax((self.faces >= count).any(axis=1)))
+            raise JetpyError(
+                f"Mesh.faces: face {row} is {self.faces[row].tolist()}: "
+                f"an index is out of range for {count} vertices, which are numbered from 0"
+            )
+        for name in ("uvs", "normals", "colors", "face_colors"):
+            array = getattr(self, name)
+            wanted, noun = (len(self.faces), "faces") if name == "face_colors" else (count, "vertices")
+            if array is not None and len(array) != wanted:
+                raise JetpyError(f"Mesh.{name} has {len(array)} rows, but there are {wanted} {noun}")
+        if self.colors is not None and self.face_colors is not None:
+            raise JetpyError("a Mesh takes colors or face_colors, not both")
+
+
+def default_material(colored: bool) -> Material:
+    """What a mesh with no material is drawn with."""
+    return Material(values.WHITE if colored else LIGHT_GREY, shading="gouraud")
+
+
+def unit(vectors: NDArray[Any]) -> NDArray[np.float32]:
+    """Rows scaled to length 1. Those that already are keep their bits, and zero rows point up."""
+    wide = vectors.astype(float, copy=False)
+    lengths = np.sqrt(np.einsum("ij,ij->i", wide, wide))
+    result = (wide / np.where((lengths == 0) | (np.abs(lengths - 1) < 1e-6), 1, lengths)[:, None]).astype(np.float32)
+    result[lengths == 0] = (0, 1, 0)
+    return result
+
+
+def _baked(mesh: Mesh, matrix: NDArray[np.float64]) -> Mesh:
+    linear = matrix[:3, :3]
+    mirrored = np.linalg.det(linear) < 0
+    # Cofactors turn normals as the inverse transpose does, and survive a scale of 0.
+    cofactors = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]]) * (-1 if mirrored else 1)
+    return mesh.copy(
+        vertices=mesh.vertices @ linear.T + matrix[:3, 3],
+        faces=mesh.faces[:, [0, 2, 1]] if mirrored else mesh.faces,
+        normals=None if mesh.normals is None else unit(mesh.vertex_normals() @ cofactors.T),
+    )
+
+
+def _require_alike(materials: list[Material]) -> None:
+    for name in Material._properties:
+        if name not in ("color", "name") and any(vars(other)[name] != vars(materials[0])[name] for other in materials):
+            raise JetpyError(f"cannot merge meshes whose materials differ in {name}; give Mesh.merge one material=")
+
+
+def _merged_colors(parts: list[Mesh], tints: list[Any]) -> dict[str, NDArray[np.uint8]]:
+    if any(callable(tint) for tint in tints):
+        raise JetpyError("cannot merge meshes whose materials have different animated colours")
+    per_vertex = any(part.colors is not None for part in parts)
+    if per_vertex and any(part.face_colors is not None for part in parts):
+        raise JetpyError("cannot merge meshes that have colors with meshes that have face_colors")
+    name = "colors" if per_vertex else "face_colors"
+    colors = []
+    for part, tint in zip(parts, tints, strict=True):
+        own = getattr(part, name)
+        white = np.full((len(part.vertices if per_vertex else part.faces), 3), 255)
+        colors.append(np.rint((white if own is None else own) * np.array(tint) / 255))
+    return {name: np.concatenate(colors).astype(np.uint8)}

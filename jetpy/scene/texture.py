@@ -1,0 +1,186 @@
+"""Images as the engine samples them: RGB565, indexed8 or tiled."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from jetpy.assets import images
+from jetpy.assets.color import from_rgb565, parse_color, to_rgb565
+from jetpy.assets.images import ImageSource
+from jetpy.errors import JetpyError
+from jetpy.scene import values
+from jetpy.scene.properties import Editable, fixed
+
+FILTERS = ("nearest", "bilinear", "three-point", "cached")
+ADDRESSES = ("wrap", "clamp", "zero")
+# Nearly black, so that bilinear filtering leaves a dark fringe, and of a hue that filtering seldom makes.
+AUTOMATIC_KEYS = np.arange(0x0801, 0x0820)
+
+
+def _key(value: Any) -> int:
+    return int(to_rgb565(np.rint(parse_color(value))))
+
+
+def _cycle(value: Any) -> tuple[int, float]:
+    size, rate = values.pair(value)
+    return values.whole(1, 256)(size), values.between(-1e6, 1e6)(rate)
+
+
+class Texture(Editable):
+    """An RGB565 texture from a path, a Pillow image or an array.
+
+    Texels of the colour `key` are not drawn; an image with transparent pixels gets a key by itself. With `frames`, the
+    image is that many equal pictures stacked downwards.
+    """
+
+    filter: str = fixed(values.choice(*FILTERS), "nearest")
+    address: str = fixed(values.choice(*ADDRESSES), "wrap")
+    key: int | None = fixed(values.optional(_key))
+    frames: int = fixed(values.whole(1, 16384), 1)
+    cycle: tuple[int, float] | None = fixed(values.optional(_cycle))
+    palette_offset: int = fixed(values.whole(0, 255), 0)
+    name: str = fixed(values.text, "")
+
+    _SOURCES = frozenset({"key"})
+
+    def __init__(self, image: ImageSource, *, mipmaps: bool = False, dither: bool = False, **properties: Any) -> None:
+        from jetpy.assets.mips import mip_chain
+
+        pixels = images.load_image(image)
+        key = properties["key"] = _key_for(pixels, properties.get("key"))
+        levels = mip_chain(pixels, dither, key) if mipmaps else [images.image_to_rgb565(pixels, dither, key)]
+        self._fill(levels, None, "rgb565", properties)
+
+    @classmethod
+    def indexed(cls, image: ImageSource, *, mipmaps: bool = False, **properties: Any) -> Self:
+        """One byte a texel, always sampled nearest. It is lossless up to 256 RGB565 colours.
+
+        `cycle` = (size, steps a second) rotates the first `size` colours of the palette, from `palette_offset`.
+        """
+        return cls._paletted(image, mipmaps, False, properties)
+
+    @classmethod
+    def tiled(cls, image: ImageSource, **properties: Any) -> Self:
+        """Paletted, mipmapped and stored in 32x32 tiles. It takes every filter, and always clamps."""
+        return cls._paletted(image, True, True, properties)
+
+    @classmethod
+    def from_levels(
+        cls, levels: Sequence[ArrayLike], palette: ArrayLike | None = None, *, tiled: bool = False, **properties: Any
+    ) -> Self:
+        """A texture from finished mips, largest first: RGB565 values, or indices into an RGB565 `palette`."""
+        if tiled and palette is None:
+            raise JetpyError("a tiled texture needs a palette")
+        texture = object.__new__(cls)
+        texture._fill(levels, palette, "rgb565" if palette is None else "tiled" if tiled else "indexed", properties)
+        return texture
+
+    @classmethod
+    def digits(
+        cls, size: float = 16, color: Any = values.WHITE, background: Any = values.ORIGIN, **properties: Any
+    ) -> Self:
+        """The frames of a display: 0 to 9, then a blank. Drive Material.frame with `jetpy.digit`."""
+        coverage = digit_frames(size, bold=True)[..., None] / 255
+        pixels = coverage * values.color(color) + (1 - coverage) * values.color(background)
+        return cls(np.rint(pixels).astype(np.uint8), **({"frames": DIGIT_FRAMES, "address": "clamp"} | properties))
+
+    @property
+    def storage(self) -> str:
+        """Which of "rgb565", "indexed" and "tiled" it is."""
+        return self._storage
+
+    @property
+    def levels(self) -> tuple[NDArray[Any], ...]:
+        """The mips, largest first: RGB565 values, or indices into `palette`."""
+        return self._levels
+
+    @property
+    def palette(self) -> NDArray[np.uint16] | None:
+        return self._palette
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The width and height of one frame."""
+        height, width = self._levels[0].shape
+        return width, height // self.frames
+
+    @property
+    def rgb565(self) -> NDArray[np.uint16]:
+        """The top level, decoded."""
+        return self._levels[0] if self._palette is None else self._palette.take(self._levels[0])
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(from_rgb565(self.rgb565), dtype)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        for level in self._levels:
+            level.setflags(write=False)
+
+    @classmethod
+    def _paletted(cls, image: ImageSource, mipmaps: bool, tiled: bool, properties: dict[str, Any]) -> Self:
+        from jetpy.assets.palette import index_image, index_mips
+
+        opened = images.open_image(image)
+        key = properties["key"] = _key_for(images.load_image(opened), properties.get("key"))
+        if mipmaps:
+            return cls.from_levels(*index_mips(opened, key), tiled=tiled, **properties)
+        indices, palette = index_image(opened, key)
+        return cls.from_levels([indices], palette, **properties)
+
+    def _fill(
+        self, levels: Sequence[ArrayLike], palette: ArrayLike | None, storage: str, properties: dict[str, Any]
+    ) -> None:
+        self._storage = storage
+        self._palette = None if palette is None else _unsigned(palette, np.uint16, 1, 65536, "palette")
+        if self._palette is not None and len(self._palette) > 256:
+            raise JetpyError(f"a palette holds at most 256 colours, not {len(self._palette)}")
+        dtype, count = (np.uint16, 65536) if self._palette is None else (np.uint8, len(self._palette))
+        self._levels = tuple(_unsigned(level, dtype, 2, count, "levels") for level in levels)
+        if not 1 <= len(self._levels) <= 16:
+            raise JetpyError(f"a texture has 1 to 16 levels, not {len(self._levels)}")
+        for level in self._levels:
+            images.check_image_size(level.shape[1], level.shape[0])
+        super().__init__(**properties)
+
+    def _check(self, changed: dict[str, Any]) -> None:
+        height = len(self._levels[0])
+        if height % self.frames:
+            raise JetpyError(f"Texture.frames: an image {height} high does not split into {self.frames} equal frames")
+        if self.frames > 1 and (len(self._levels) > 1 or self._storage == "tiled"):
+            raise JetpyError("a Texture with frames cannot have mipmaps or tiles")
+        if self.cycle and self._storage != "indexed":
+            raise JetpyError("only Texture.indexed can cycle its palette")
+
+
+DIGIT_FRAMES = 11
+
+
+def digit_frames(size: float, bold: bool) -> NDArray[np.uint8]:
+    """Coverage of 0 to 9 and a blank, stacked downwards."""
+    from jetpy.assets.text import digit_strip
+
+    cells = np.hsplit(digit_strip(size, bold=bold), 10)
+    return np.vstack([*cells, np.zeros_like(cells[0])])
+
+
+def _key_for(pixels: NDArray[np.uint8], given: Any) -> int | None:
+    if given is not None:
+        return _key(given)
+    if pixels.shape[2] == 3 or not images.transparent_pixels(pixels, 0).any():
+        return None
+    uses = np.bincount(to_rgb565(pixels).ravel(), minlength=65536)[AUTOMATIC_KEYS]
+    return int(AUTOMATIC_KEYS[uses.argmin()])
+
+
+def _unsigned(value: ArrayLike, dtype: Any, dimensions: int, count: int, name: str) -> NDArray[Any]:
+    array = values.numeric_array(value, "an array of whole numbers")
+    if array.dtype.kind not in "ui" or array.ndim != dimensions or array.size == 0:
+        raise JetpyError(
+            f"Texture.{name} must be {dimensions}-D whole numbers, not {array.dtype} of shape {array.shape}"
+        )
+    if array.min() < 0 or array.max() >= count:
+        raise JetpyError(f"Texture.{name} must run from 0 to {count - 1}, not from {array.min()} to {array.max()}")
+    return values.frozen(array, dtype)

@@ -1,0 +1,190 @@
+"""Values that change with time: keyframe tracks, and functions that are sampled into them."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from math import ceil, isfinite
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jetpy.errors import JetpyError
+
+Ease = Literal["linear", "smooth", "step"]
+EASES = ("linear", "smooth", "step")
+SAMPLE_RATE = 60
+# A sampled jump is keyed this many seconds early, so that rounding the clock to 32 bits cannot delay it by a field.
+JUMP_LEAD = 1e-4
+
+
+@dataclass(frozen=True, init=False, eq=False)
+class Track:
+    """Keyframes, as `{seconds: value}` or (seconds, value) pairs. Two pairs at one time make a jump.
+
+    `ease` is "linear", "smooth" (3f² - 2f³, at rest on every key) or "step". The first and last values hold outside
+    the keys. With `loop`, time wraps at that period.
+    """
+
+    times: tuple[float, ...]
+    values: tuple[Any, ...]
+    ease: Ease
+    loop: float | None
+
+    def __init__(
+        self, keys: Mapping[Any, Any] | Iterable[tuple[float, Any]], ease: Ease = "linear", loop: float | None = None
+    ) -> None:
+        try:
+            pairs = [(float(time), value) for time, value in (keys.items() if isinstance(keys, Mapping) else keys)]
+        except (TypeError, ValueError):
+            raise JetpyError("a Track takes {seconds: value} or (seconds, value) pairs") from None
+        if not pairs:
+            raise JetpyError("a Track needs at least one key")
+        if not all(isfinite(time) for time, _ in pairs):
+            raise JetpyError("the time of every key of a Track must be finite")
+        if ease not in EASES:
+            raise JetpyError(f"Track.ease must be one of {', '.join(EASES)}, not {ease!r}")
+        if loop is not None and (isinstance(loop, bool | str) or not 1e-6 <= loop <= 1e9):
+            raise JetpyError(f"Track.loop must be a period in seconds, above 0, not {loop!r}")
+        times, values = zip(*sorted(pairs, key=lambda pair: pair[0]), strict=True)
+        vars(self).update(times=times, values=values, ease=ease, loop=None if loop is None else float(loop))
+
+    def __call__(self, time: float) -> Any:
+        """The value at `time`. Colour names blend once the track belongs to a property."""
+        if self.loop:
+            time %= self.loop
+        after = bisect_right(self.times, time)
+        if after == 0:
+            return self.values[0]
+        if after == len(self.times) or self.ease == "step":
+            return self.values[after - 1]
+        share = (time - self.times[after - 1]) / (self.times[after] - self.times[after - 1])
+        if self.ease == "smooth":
+            share = share * share * (3 - 2 * share)
+        start, end = np.asarray(self.values[after - 1], float), np.asarray(self.values[after], float)
+        value = (start + (end - start) * share).tolist()
+        return tuple(value) if start.ndim else value
+
+    def __repr__(self) -> str:
+        return f"<Track of {len(self.times)} {self.ease} keys, {self.times[0]:g} to {self.times[-1]:g} s>"
+
+    @property
+    def end(self) -> float:
+        """When the last key, or the first loop, ends."""
+        return self.loop or self.times[-1]
+
+    def map(self, convert: Callable[[Any], Any], ease: Ease | None = None) -> "Track":
+        """The same timing, with each value converted."""
+        return Track(zip(self.times, map(convert, self.values), strict=True), ease or self.ease, self.loop)
+
+
+@dataclass(eq=False)
+class Formula:
+    """A function of time that belongs to a property. It is packed, and pickled, as sampled keys."""
+
+    function: Callable[[float], Any]
+    parse: Callable[[Any], Any]
+    label: str
+    stepped: bool = False
+    tolerance: float | None = None
+    _sampled: dict[float, Track] = field(default_factory=dict, repr=False)
+
+    def __call__(self, time: float) -> Any:
+        value = self.function(time)
+        try:
+            return self.parse(value)
+        except JetpyError as error:
+            raise JetpyError(f"{self.label} at {time:g} s: {error}") from None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not self._sampled:
+            raise JetpyError(f"{self.label} is a function of time, which pickles only as part of a Scene")
+        track = self._sampled[max(self._sampled)]
+        return Track, (list(zip(track.times, track.values, strict=True)), track.ease)
+
+    def __deepcopy__(self, memo: object) -> "Formula":
+        return self
+
+    def keys(self, duration: float) -> Track:
+        """The function over 0..duration as a track with few keys."""
+        if duration <= 0:
+            raise JetpyError(f"{self.label} is a function of time, so the scene needs a length: Scene(duration=...)")
+        if duration not in self._sampled:
+            times = [index / SAMPLE_RATE for index in range(ceil(duration * SAMPLE_RATE - 1e-6))] + [duration]
+            values = [self(time) for time in times]
+            self._sampled[duration] = _steps(times, values) if self.stepped else self._lines(times, values)
+        return self._sampled[duration]
+
+    def _lines(self, times: list[float], values: list[Any]) -> Track:
+        samples = np.array(values, float).reshape(len(values), -1)
+        tolerance = _tolerance(samples) if self.tolerance is None else np.full(samples.shape[1], self.tolerance)
+        steps = (np.abs(np.diff(samples, axis=0)) / tolerance).max(axis=1)
+        padded = np.pad(steps, 1)
+        jumps = np.flatnonzero(steps > 4 * np.maximum(padded[:-2], padded[2:]) + 4).tolist()
+        keys: list[tuple[float, Any]] = []
+        for first, last in zip([0, *(jump + 1 for jump in jumps)], [*jumps, len(times) - 1], strict=True):
+            run = slice(first, last + 1)
+            kept = _thin(np.array(times[run]), samples[run] / tolerance)
+            keys += [(times[first + index], values[first + index]) for index in kept]
+            if last < len(times) - 1:
+                keys += self._jump(times[last], times[last + 1])
+        return Track(keys)
+
+    def _jump(self, start: float, end: float) -> list[tuple[float, Any]]:
+        """Two keys at the moment between two samples when the value leaps; none if it is only steep."""
+        earliest, before, after = start, self(start), self(end)
+        leap = _distance(before, after)
+        for _ in range(8):
+            middle = (start + end) / 2
+            value = self(middle)
+            if _distance(before, value) > _distance(value, after):
+                end, after = middle, value
+            else:
+                start, before = middle, value
+        moment = max(end - JUMP_LEAD, earliest + JUMP_LEAD)
+        return [(moment, before), (moment, after)] if _distance(before, after) > leap / 2 else []
+
+
+def value_at(value: Any, time: float) -> Any:
+    """A property's value at `time`, whether it is constant or animated."""
+    return value(time) if callable(value) else value
+
+
+def _distance(first: Any, second: Any) -> float:
+    return float(np.abs(np.subtract(first, second)).max())
+
+
+def _steps(times: list[float], values: list[Any]) -> Track:
+    changes = [index for index in range(1, len(times)) if values[index] != values[index - 1]]
+    return Track([(0, values[0]), *((times[index] - JUMP_LEAD, values[index]) for index in changes)], "step")
+
+
+def _tolerance(samples: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The error allowed on each component: small beside its range, and beside one field's motion on a long journey."""
+    steps = np.abs(np.diff(samples, axis=0))
+    brisk = np.array([np.percentile(column[column > 0], 75) if column.any() else 0 for column in steps.T])
+    rounding = np.abs(samples).max(axis=0) * 1e-7 + 1e-30
+    return np.maximum(np.minimum(np.ptp(samples, axis=0) / 1000, brisk / 40), rounding)
+
+
+def _thin(times: NDArray[np.float64], samples: NDArray[np.float64]) -> list[int]:
+    """Indices of keys whose straight lines stay within 1 of every sample, in one pass.
+
+    Each sample passed narrows the slopes that a line from the last key may take.
+    """
+    kept = [0]
+    moments, rows = times.tolist(), samples.tolist()
+    bounds: list[tuple[float, float]] = []
+    index = 1
+    while index < len(rows):
+        elapsed = moments[index] - moments[kept[-1]]
+        slopes = [(value - origin) / elapsed for value, origin in zip(rows[index], rows[kept[-1]], strict=True)]
+        bounds = bounds or [(-np.inf, np.inf)] * len(slopes)
+        limits = list(zip(slopes, bounds, strict=True))
+        if all(low <= slope <= high for slope, (low, high) in limits):
+            bounds = [(max(low, slope - 1 / elapsed), min(high, slope + 1 / elapsed)) for slope, (low, high) in limits]
+            index += 1
+        else:
+            kept.append(index - 1)
+            bounds = []
+    return [*kept, len(rows) - 1] if len(rows) > 1 else kept

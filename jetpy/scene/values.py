@@ -1,0 +1,204 @@
+"""Parsers that turn what an author writes into checked, immutable values."""
+
+import reprlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from jetpy.assets.color import parse_color
+from jetpy.errors import JetpyError
+from jetpy.scene.properties import Parser, animated
+
+Vector = tuple[float, float, float]
+# The square of any coordinate, summed over three axes, still fits a 32-bit float.
+LARGEST = 1e18
+WHITE = (255.0, 255.0, 255.0)
+ORIGIN = (0.0, 0.0, 0.0)
+
+
+def refusal(wanted: str, value: Any) -> JetpyError:
+    return JetpyError(f"must be {wanted}, not {reprlib.repr(value)}")
+
+
+def number(value: Any) -> float:
+    try:
+        if not isinstance(value, str) and -LARGEST <= (result := float(value)) <= LARGEST:
+            return result
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise refusal(f"a finite number (within ±{LARGEST:g})", value)
+
+
+def between(low: float, high: float) -> Parser:
+    def parse(value: Any) -> float:
+        if not low <= (result := number(value)) <= high:
+            raise refusal(f"at least {low:g}" if high == LARGEST else f"from {low:g} to {high:g}", value)
+        return result
+
+    return parse
+
+
+def positive(value: Any) -> float:
+    if (result := number(value)) < 1 / LARGEST:
+        raise refusal("above 0", value)
+    return result
+
+
+not_negative = between(0, LARGEST)
+
+
+def whole(low: int, high: int) -> Parser:
+    def parse(value: Any) -> int:
+        if not (result := number(value)).is_integer() or not low <= result <= high:
+            raise refusal(f"a whole number from {low} to {high}", value)
+        return int(result)
+
+    return parse
+
+
+def flag(value: Any) -> bool:
+    if not isinstance(value, int | float | np.bool_ | np.number):
+        raise refusal("True or False", value)
+    return bool(value)
+
+
+def text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise refusal("text", value)
+    return value
+
+
+def choice(*options: str) -> Parser:
+    def parse(value: Any) -> str:
+        if not isinstance(value, str) or value not in options:
+            raise refusal(f"one of {', '.join(options)}", value)
+        return value
+
+    return parse
+
+
+def optional(parse: Parser) -> Parser:
+    return lambda value: None if value is None else parse(value)
+
+
+def instance_of(*kinds: type) -> Parser:
+    def parse(value: Any) -> Any:
+        if not isinstance(value, kinds):
+            raise refusal("a " + " or ".join(kind.__name__ for kind in kinds), value)
+        return value
+
+    return parse
+
+
+def several(parse: Parser, count: int | None = None, wanted: str = "a list") -> Parser:
+    """A tuple of parsed items: exactly `count` of them, if that is given."""
+
+    def parse_all(value: Any) -> tuple[Any, ...]:
+        try:
+            items = tuple(value)
+        except TypeError:
+            raise refusal(wanted, value) from None
+        if isinstance(value, str) or count not in (None, len(items)):
+            raise refusal(wanted, value)
+        return tuple(map(parse, items))
+
+    return parse_all
+
+
+pair = several(number, 2, "two numbers")
+vector = several(number, 3, "three numbers (x, y, z)")
+
+
+def per_axis(value: Any) -> Vector:
+    """One number for all three axes, or three."""
+    return (number(value),) * 3 if isinstance(value, int | float | np.number) else vector(value)
+
+
+def interval(value: Any) -> tuple[float, float]:
+    start, end = pair(value)
+    if not 0 <= start < end:
+        raise refusal("two rising numbers, from 0 up", value)
+    return start, end
+
+
+def level(value: Any) -> float:
+    """0..255. A fraction is far more often a 0..1 habit than a wish for something invisible."""
+    if isinstance(value, float | np.floating) and 0 < value <= 1:
+        raise JetpyError(f"runs from 0 to 255, not 0 to 1: for {value:g} write {round(float(value) * 255)}")
+    return between(0, 255)(value)
+
+
+def clamped_level(value: Any) -> float:
+    """A level in a track or from a function, which may pass through fractions and overshoot."""
+    return min(max(number(value), 0.0), 255.0)
+
+
+def color(value: Any) -> Vector:
+    channels = parse_color(value)
+    if 0 < max(channels) <= 1 and np.asarray(value).dtype.kind == "f":
+        scaled = tuple(round(channel * 255) for channel in channels)
+        raise JetpyError(f"colours run from 0 to 255, not 0 to 1: for {channels} write {scaled}")
+    return channels
+
+
+def animated_level(default: float) -> Any:
+    return animated(level, default, keys=clamped_level, tolerance=0.5)
+
+
+def animated_color(default: Vector = WHITE) -> Any:
+    return animated(color, default, keys=parse_color, tolerance=0.5)
+
+
+def animated_flag(default: bool) -> Any:
+    return animated(flag, default, stepped=True)
+
+
+def animated_frame() -> Any:
+    return animated(lambda value: int(between(0, 65535)(value)), 0, stepped=True)
+
+
+def frozen(values: Any, dtype: DTypeLike) -> NDArray[Any]:
+    """A read-only copy, so that nothing changes behind a renderer's back."""
+    array = np.array(values, dtype, order="C")
+    array.setflags(write=False)
+    return array
+
+
+def numeric_array(value: Any, wanted: str) -> NDArray[Any]:
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise refusal(wanted, value) from None
+    if array.dtype.kind not in "buif":
+        raise refusal(wanted, value)
+    return array
+
+
+def rows(width: int) -> Parser:
+    """An (N, width) array of finite numbers."""
+
+    def parse(value: Any) -> NDArray[np.float32]:
+        array = numeric_array(value, f"rows of {width} numbers")
+        if array.size == 0:
+            array = array.reshape(0, width)
+        if array.ndim != 2 or array.shape[1] != width:
+            raise JetpyError(f"must have shape (N, {width}), not {array.shape}")
+        if array.size and not -LARGEST <= float(array.min()) <= float(array.max()) <= LARGEST:
+            row = int(np.argmin((np.abs(array.astype(float)) <= LARGEST).all(axis=1)))
+            raise JetpyError(f"row {row} is {array[row].tolist()}: NaN, infinite and values past ±1e18 cannot be drawn")
+        return frozen(array, np.float32)
+
+    return parse
+
+
+def color_rows(value: Any) -> NDArray[np.uint8]:
+    """An (N, 3) array of 0..255, or a list of colours in any spelling."""
+    if isinstance(value, list | tuple) and any(isinstance(item, str | int) for item in value):
+        value = [color(item) for item in value]
+    array = rows(3)(value)
+    if array.size and not 0 <= array.min() <= array.max() <= 255:
+        raise JetpyError(f"colours run from 0 to 255, but these run from {array.min():g} to {array.max():g}")
+    if array.size and 0 < array.max() <= 1 and np.asarray(value).dtype.kind == "f":
+        raise JetpyError("colours run from 0 to 255, not 0 to 1: multiply them by 255")
+    return frozen(np.rint(array), np.uint8)
