@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 # Public names load on first use, so that `import jetpy` is instant. Each is listed twice: here and for type checkers.
 _EXPORTS = {
     "errors": "JetpyError",
+    "media.clip": "Clip",
+    "media.notebook": "show",
     "pack.loading": "load",
     "render.frame": "Frame",
     "render.renderer": "Renderer",
@@ -24,6 +26,8 @@ _MODULES = {name: module for module, names in _EXPORTS.items() for name in names
 
 if TYPE_CHECKING:
     from jetpy.errors import JetpyError as JetpyError
+    from jetpy.media.clip import Clip as Clip
+    from jetpy.media.notebook import show as show
     from jetpy.pack.loading import load as load
     from jetpy.render.frame import Frame as Frame
     from jetpy.render.renderer import Renderer as Renderer

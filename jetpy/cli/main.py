@@ -1,0 +1,50 @@
+"""The entry point: finds the command, and turns bad input into one line on standard error."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterable
+from importlib import import_module
+
+import typer
+
+from jetpy.errors import JetpyError
+
+COMMANDS = (
+    "render",
+    "scenes",
+    "new",
+    "pack",
+)
+"""The command NAME is the function NAME in jetpy/cli/NAME.py, which imports the engine only when called."""
+
+
+def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(help="Write a scene in Python, see it anywhere, flash the same pixels.")(lambda: None)
+    for name in names:
+        app.command(name)(getattr(import_module(f"jetpy.cli.{name}"), name))
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line and return its exit status."""
+    names = arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS
+    try:
+        application(names)(arguments, prog_name="jetpy")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except (JetpyError, OSError) as error:
+        print(f"jetpy: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def main() -> None:
+    # OpenBLAS starts a spinning thread per core when NumPy is imported, which slows a short run by a tenth of a second.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A `kill` unwinds like Ctrl-C, so that it too leaves no partial file.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    logging.basicConfig(format="jetpy: %(message)s")
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,64 @@
+"""Arguments that several commands share, and their parsers."""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from jetpy.errors import JetpyError
+
+if TYPE_CHECKING:
+    from jetpy.scene.scene import Scene
+
+SceneArgument = Annotated[
+    str, typer.Argument(metavar="SCENE", help="A name from `jetpy scenes`, or a .py, model or .jetpack file.")
+]
+SceneOptions = Annotated[
+    list[str] | None, typer.Option("--option", metavar="KEY=VALUE", help="One of the scene's own options. Repeatable.")
+]
+SizeOption = Annotated[str | None, typer.Option(metavar="WxH", help="Frame size. Default: the profile's.")]
+ProfileOption = Annotated[str, typer.Option(metavar="full|s3|hd", help="s3 is exactly the LCD; hd is supersampled.")]
+FilterOption = Annotated[
+    str | None, typer.Option(metavar="nearest|bilinear|three-point|cached", help="Overrides every texture's filter.")
+]
+
+BYTE_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2**20, "gi": 2**30}
+
+
+def load_scene(scene: str, options: list[str] | None) -> "Scene":
+    from jetpy.pack.loading import load
+
+    return load(scene, **parse_options(options))
+
+
+def parse_options(options: list[str] | None) -> dict[str, str]:
+    """KEY=VALUE pairs as text; `jetpy.load` converts each to the type that the scene declares."""
+    parsed = {}
+    for option in options or []:
+        key, equals, value = option.partition("=")
+        if not (key and equals):
+            raise JetpyError(f"--option takes KEY=VALUE, not {option!r}")
+        parsed[key.strip().replace("-", "_")] = value
+    return parsed
+
+
+def parse_size(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"\s*(\d{1,9})\s*[xX\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", text)
+    if match is None:
+        raise JetpyError(f"--size takes WIDTHxHEIGHT, such as 480x320, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def parse_bytes(text: str | None) -> int | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"\s*(\d{1,15}(?:\.\d+)?)\s*([kmg]i?|)b?\s*", text.lower())
+    if match is None:
+        raise JetpyError(f"--max-size takes a size such as 10MB, 500kB or 8MiB, not {text!r}")
+    return int(float(match[1]) * BYTE_UNITS[match[2]])
+
+
+def format_bytes(count: int) -> str:
+    return f"{count / 1e6:.1f} MB" if count >= 1e6 else f"{count / 1e3:.1f} kB"
