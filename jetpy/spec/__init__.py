@@ -1,9 +1,11 @@
 """The kernel language: typed Python that compiles for the desktop and prints as C. See docs/kernel-language.md."""
 
+import importlib
 from typing import TYPE_CHECKING, Annotated, Protocol, TypeAlias, TypeVar
 
 from jetpy.spec import types
 from jetpy.spec.function import Spec, spec
+from jetpy.spec.kernel import Kernel, assembly, compile_kernel
 from jetpy.spec.primitives import (
     bits_float,
     ceil_int,
@@ -18,6 +20,8 @@ from jetpy.spec.primitives import (
 from jetpy.spec.types import SpecError, dtype_of, record, struct
 
 if TYPE_CHECKING:
+    from jetpy.spec.c_emitter import CSource, emit_c
+
     T = TypeVar("T")
     T_co = TypeVar("T_co", covariant=True)
 
@@ -43,16 +47,28 @@ else:
     i32, u32, i64, f32 = types.I32, types.U32, types.I64, types.F32
     Array, Const, Table = types.Generic("Array"), types.Generic("Const"), types.Generic("Table")
 
+    def __getattr__(name: str) -> object:
+        """Load the checker and the C back end only for those who print C."""
+        if name not in ("CSource", "emit_c"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module("jetpy.spec.c_emitter"), name)
+
+
 __all__ = [
     "Array",
+    "CSource",
     "Const",
+    "Kernel",
     "Spec",
     "SpecError",
     "Table",
+    "assembly",
     "bits_float",
     "ceil_int",
+    "compile_kernel",
     "dot_pairs",
     "dtype_of",
+    "emit_c",
     "f32",
     "float_bits",
     "floor_int",

@@ -1,5 +1,6 @@
 """The `@spec` decorator."""
 
+import ast
 import functools
 import inspect
 import linecache
@@ -11,6 +12,10 @@ from typing import Any, TypeVar, overload
 from jetpy.spec.types import Generic, SpecError, Type, evaluate, resolve, resolve_result, widened
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 class Spec:
@@ -35,6 +40,34 @@ class Spec:
             with suppress(ValueError):  # The cell is still empty.
                 enclosing[name] = cell.cell_contents
         return ChainMap(enclosing, function.__globals__, function.__builtins__)
+
+    @functools.cached_property
+    def source(self) -> str:
+        """The text of the definition, found without parsing, since the cache key needs it on every start."""
+        code, lines = self.function.__code__, self.file_lines
+        first, end = code.co_firstlineno - 1, max(line or 0 for _, _, line in code.co_lines())
+        if end > len(lines):
+            raise self.refusal("its source cannot be read; define specs in a file or a notebook")
+        margin = _indent(lines[first])
+        while end < len(lines) and (_indent(lines[end]) > margin or lines[end].lstrip()[:1] in ("", "#", ")")):
+            end += 1
+        return "".join(lines[first:end]).rstrip()
+
+    @functools.cached_property
+    def tree(self) -> ast.FunctionDef:
+        first = self.function.__code__.co_firstlineno
+        try:
+            tree: Any = ast.parse(self.source if first == 1 else self._nested_source(first))
+        except SyntaxError:
+            tree = ast.Module([], [])
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef) and node.name == self.name:
+                return node
+        raise self.refusal("its source cannot be read; define specs with `def`, in a file or a notebook")
+
+    def _nested_source(self, first: int) -> str:
+        """The definition at its own line numbers, under an `if` when it is indented."""
+        return "\n" * (first - 2) + ("if 1:\n" if _indent(self.source) else "\n") + self.source
 
     @functools.cached_property
     def signature(self) -> inspect.Signature:
@@ -72,6 +105,21 @@ class Spec:
     def _resolve(self, annotation: Any) -> Type:
         return widened(resolve(annotation, self.namespace))
 
+    def bind_consts(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The value of every `Const` parameter, in order, with defaults filled in."""
+        names = [name for name, kind in self.parameters.items() if kind is None]
+        for name in given.keys() - names:
+            raise self.refusal(f"{name} is not a Const parameter")
+        consts = {name: given.get(name, self.signature.parameters[name].default) for name in names}
+        for name, value in consts.items():
+            if value is inspect.Parameter.empty:
+                raise self.refusal(f"the Const parameter {name} needs a value")
+            try:
+                hash(value)
+            except TypeError:
+                raise self.refusal(f"{name} is Const, so it must be immutable; use a tuple or a frozen class") from None
+        return consts
+
     def refusal(self, message: str, line: int | None = None) -> SpecError:
         line = line or self.function.__code__.co_firstlineno
         source = "".join(self.file_lines[line - 1 : line]).strip()
@@ -90,6 +138,12 @@ class Spec:
 
     def __repr__(self) -> str:
         return f"<spec {self.name}>"
+
+
+def as_spec(function: object) -> Spec:
+    if not isinstance(function, Spec):
+        raise SpecError(f"{function!r} is not a kernel spec; mark it with @spec")
+    return function
 
 
 @overload

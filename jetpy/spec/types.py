@@ -43,8 +43,8 @@ class Scalar:
             with np.errstate(over="ignore"):
                 return float(np.float32(value))
         if isinstance(value, float | np.floating):
-            value = F32(value)
-            value = int(value) if abs(value) < 2**31 else -(2**31)
+            value, limit = F32(value), 2**63 if self in (U32, I64) else 2**31
+            value = int(value) if abs(value) < limit else -limit
         lowest = -(1 << self.bits - 1) if self.signed else 0
         return (int(value) - lowest) % (1 << self.bits) + lowest
 

@@ -1,0 +1,121 @@
+"""Compiles specs for the desktop, and calls them from Python."""
+
+import ctypes
+import functools
+import logging
+import numbers
+import os
+import re
+import threading
+from typing import Any
+
+import numpy as np
+
+from jetpy.spec.constants import constant_key
+from jetpy.spec.function import Spec, as_spec
+from jetpy.spec.types import BOOL, F32, I32, I64, U32, RecordType, Scalar, SpecError, StructType, Type, dtype_of
+
+C_TYPES = {I32: ctypes.c_int32, U32: ctypes.c_uint32, I64: ctypes.c_int64, F32: ctypes.c_float, BOOL: ctypes.c_bool}
+
+_lock = threading.RLock()
+_addresses: dict[str, int] = {}
+if hasattr(os, "register_at_fork"):  # A child must not inherit a half-finished compilation.
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+
+
+class Kernel:
+    """A compiled spec. Calling it checks the arguments' types, but nothing checks an index against an array's end."""
+
+    def __init__(self, spec: Spec, address: int) -> None:
+        self.spec = spec
+        self.address = address
+        self.parameters = {name: kind for name, kind in spec.parameters.items() if kind}
+
+    @functools.cached_property
+    def raw(self) -> Any:
+        """The bare function, which takes addresses for arrays and structs. It releases the GIL."""
+        result = self.spec.result and self._c_type(self.spec.result)
+        return ctypes.CFUNCTYPE(result, *map(self._c_type, self.parameters.values()))(self.address)
+
+    def _c_type(self, kind: Type) -> Any:
+        if isinstance(kind, RecordType):
+            raise self.spec.refusal(f"Python cannot pass or receive the record {kind}; use an Array[{kind}]")
+        return C_TYPES[kind] if isinstance(kind, Scalar) else ctypes.c_void_p
+
+    def __call__(self, *arguments: Any) -> Any:
+        raw = self.raw
+        if len(arguments) != len(self.parameters):
+            raise SpecError(f"{self.spec.name} takes ({', '.join(self.parameters)}), not {len(arguments)} arguments")
+        return raw(*map(self._argument, self.parameters, self.parameters.values(), arguments))
+
+    def _argument(self, name: str, kind: Any, value: Any) -> Any:
+        if isinstance(kind, Scalar):
+            if kind is F32 and isinstance(value, numbers.Real):
+                return float(value)
+            if isinstance(value, numbers.Integral | np.bool_) and kind(value) == value:
+                return kind(value)
+            raise SpecError(f"{name} of {self.spec.name} must fit {kind}, and {value!r} does not")
+        is_struct = isinstance(kind, StructType)
+        dtype = dtype_of(kind if is_struct else getattr(kind, "element", kind))
+        if not isinstance(value, np.ndarray) or value.dtype != dtype:
+            found = f"an array of {value.dtype}" if isinstance(value, np.ndarray) else type(value).__name__
+            raise SpecError(f"{name} of {self.spec.name} must be a NumPy array of {dtype}, not {found}")
+        if not (value.flags.c_contiguous and value.flags.aligned):
+            raise SpecError(f"{name} of {self.spec.name} must be contiguous and aligned; pass a copy")
+        if is_struct and value.size != 1:
+            raise SpecError(f"{name} of {self.spec.name} must hold one {kind}, not {value.size}")
+        return value.ctypes.data
+
+
+def compile_kernel(function: object, /, **consts: Any) -> Kernel:
+    """Compile a spec for these `Const` values, or find it in memory or on disk."""
+    spec = as_spec(function)
+    consts = spec.bind_consts(consts)
+    key = constant_key(tuple(consts.values()))
+    if key not in spec.kernels:
+        with _lock:
+            if key not in spec.kernels:
+                spec.kernels[key] = Kernel(spec, _address(spec, consts))
+    kernel: Kernel = spec.kernels[key]
+    return kernel
+
+
+def assembly(function: object, /, **consts: Any) -> str:
+    """The machine code that `compile_kernel` makes, as text."""
+    from jetpy.spec.llvm_machine import current_target, machine_for
+
+    spec = as_spec(function)
+    with _lock:
+        module = _optimised(spec, spec.bind_consts(consts), "kernel")
+        return str(machine_for(current_target()).emit_assembly(module))
+
+
+def _address(spec: Spec, consts: dict[str, Any]) -> int:
+    from jetpy.spec import cache, llvm_machine
+    from jetpy.spec.fingerprint import fingerprint
+
+    target = llvm_machine.current_target()
+    key = fingerprint(spec, consts, tuple(target))[:40]
+    if key not in _addresses:
+        symbol = re.sub(r"\W", "_", f"{spec.name}_{key}", flags=re.ASCII)
+        object_code = cache.read(key)
+        if object_code is None:
+            _announce()
+            object_code = llvm_machine.machine_for(target).emit_object(_optimised(spec, consts, symbol))
+            cache.write(key, object_code)
+        _addresses[key] = llvm_machine.load(object_code, symbol)
+    return _addresses[key]
+
+
+def _optimised(spec: Spec, consts: dict[str, Any], symbol: str) -> Any:
+    from jetpy.spec.checker import Program
+    from jetpy.spec.llvm_emitter import emit_module
+    from jetpy.spec.llvm_machine import current_target, features_of, optimise
+
+    target = current_target()
+    return optimise(emit_module(Program().check(spec, consts), symbol, features_of(target)), target)
+
+
+@functools.cache
+def _announce() -> None:
+    logging.getLogger("jetpy").warning("Compiling kernels; later runs reuse them.")
