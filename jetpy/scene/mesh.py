@@ -77,7 +77,7 @@ class Mesh(Node):
             return unit(self.normals)
         areas, corners = self._face_areas(), self.faces.ravel()
         sums = np.stack([np.bincount(corners, axis.repeat(3), len(self.vertices)) for axis in areas.T], axis=1)
-        return unit(sums if self.normals is None else np.where(self.normals.any(axis=1)[:, None], self.normals, sums))
+        return unit(sums if self.normals is None else np.where(self.normals.any(1, keepdims=True), self.normals, sums))
 
     @staticmethod
     def merge(meshes: Iterable[Node] | Node, **properties: Any) -> "Mesh":

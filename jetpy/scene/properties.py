@@ -27,7 +27,7 @@ class Property:
         if self.animated is None or not callable(value):
             return self.parse(value)
         if isinstance(value, Track):
-            return value.map(self.parse if len(value.times) == 1 else self.animated, "step" if self.stepped else None)
+            return value.map(self.animated, "step" if self.stepped else None)
         function = value.function if isinstance(value, Formula) else value
         return Formula(function, self.animated, label, self.stepped, self.tolerance)
 
@@ -48,11 +48,20 @@ class Edits(dict[tuple["Editable", str], None]):
     """The (object, property name) pairs that were set since this was last emptied."""
 
 
+class _Derived(dict[Any, Any]):
+    """Results shared by an object and its copies. It pickles empty, but still shared."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Derived, ()
+
+
 class Editable:
     """Takes its declared properties as keywords, checks each assignment, and tells whoever watches it."""
 
     _properties: ClassVar[dict[str, Property]] = {}
     _defaults: ClassVar[dict[str, Any]] = {}
+    _SOURCES: ClassVar[frozenset[str]] = frozenset()
+    _derived: _Derived
     _watchers: tuple[weakref.ref[Edits], ...] = ()
 
     def __init_subclass__(cls) -> None:
@@ -70,8 +79,7 @@ class Editable:
         cls.__signature__ = inspect.Signature([*named.values(), *keywords])  # type: ignore[attr-defined]
 
     def __init__(self, **properties: Any) -> None:
-        vars(self).update(self._defaults, _derived={})
-        self._derived: dict[Any, Any]
+        vars(self).update(self._defaults, _derived=_Derived())
         self._assign(properties)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -108,8 +116,6 @@ class Editable:
             results[key] = make()
         return results[key]
 
-    _SOURCES: ClassVar[frozenset[str]] = frozenset()
-
     def _check(self, changed: dict[str, Any]) -> None:
         """Refuse values, already assigned, that are each valid alone but do not fit together."""
 
@@ -124,7 +130,7 @@ class Editable:
             values.update(previous)
             raise
         if not self._SOURCES.isdisjoint(checked):
-            values["_derived"] = {}
+            values["_derived"] = _Derived()
         for name in checked:
             self._announce(name)
 
@@ -147,13 +153,13 @@ class Editable:
                 edits[self, name] = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_watchers", "_derived")}
+        return {name: value for name, value in vars(self).items() if name != "_watchers"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for value in state.values():
             if hasattr(value, "setflags"):
                 value.setflags(write=False)
-        vars(self).update(state, _derived={})
+        vars(self).update(state)
 
     def __repr__(self) -> str:
         name = vars(self).get("name")

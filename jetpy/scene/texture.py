@@ -84,7 +84,8 @@ class Texture(Editable):
         """The frames of a display: 0 to 9, then a blank. Drive Material.frame with `jetpy.digit`."""
         coverage = digit_frames(size, bold=True)[..., None] / 255
         pixels = coverage * values.color(color) + (1 - coverage) * values.color(background)
-        return cls(np.rint(pixels).astype(np.uint8), **({"frames": DIGIT_FRAMES, "address": "clamp"} | properties))
+        properties.setdefault("address", "clamp")
+        return cls(np.rint(pixels).astype(np.uint8), frames=DIGIT_FRAMES, **properties)
 
     @property
     def storage(self) -> str:
@@ -153,6 +154,8 @@ class Texture(Editable):
             raise JetpyError("a Texture with frames cannot have mipmaps or tiles")
         if self.cycle and self._storage != "indexed":
             raise JetpyError("only Texture.indexed can cycle its palette")
+        if self.cycle and self._palette is not None and self.cycle[0] > len(self._palette):
+            raise JetpyError(f"Texture.cycle: the palette has {len(self._palette)} colours, not {self.cycle[0]}")
 
 
 DIGIT_FRAMES = 11

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from math import ceil, isfinite
+from math import ceil
 from typing import Any, Literal
 
 import numpy as np
@@ -40,8 +40,8 @@ class Track:
             raise JetpyError("a Track takes {seconds: value} or (seconds, value) pairs") from None
         if not pairs:
             raise JetpyError("a Track needs at least one key")
-        if not all(isfinite(time) for time, _ in pairs):
-            raise JetpyError("the time of every key of a Track must be finite")
+        if not all(abs(time) <= 1e9 for time, _ in pairs):
+            raise JetpyError("the time of every key of a Track must be finite, and within ±1e9 s")
         if ease not in EASES:
             raise JetpyError(f"Track.ease must be one of {', '.join(EASES)}, not {ease!r}")
         if loop is not None and (isinstance(loop, bool | str) or not 1e-6 <= loop <= 1e9):
@@ -97,13 +97,20 @@ class Formula:
             raise JetpyError(f"{self.label} at {time:g} s: {error}") from None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not self._sampled:
-            raise JetpyError(f"{self.label} is a function of time, which pickles only as part of a Scene")
-        track = self._sampled[max(self._sampled)]
+        track = self.stored()
         return Track, (list(zip(track.times, track.values, strict=True)), track.ease)
 
     def __deepcopy__(self, memo: object) -> "Formula":
         return self
+
+    def stored(self) -> Track:
+        """The keys that stand for the function in a pickle or a file: the longest that were sampled."""
+        if not self._sampled:
+            raise JetpyError(f"{self.label} is a function of time, which can be stored only as part of a Scene")
+        return self._sampled[max(self._sampled)]
+
+    def shifted(self, offset: float) -> "Formula":
+        return Formula(lambda time: self(time) + offset, float, self.label, tolerance=self.tolerance)
 
     def keys(self, duration: float) -> Track:
         """The function over 0..duration as a track with few keys."""

@@ -1,0 +1,149 @@
+"""Meshes as the planar arrays that the kernels read."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jetpy.errors import JetpyError
+from jetpy.kernels.tables import NONE
+from jetpy.pack.rows import Block, Pool, Rows
+from jetpy.scene.material import Material
+from jetpy.scene.mesh import Mesh
+
+# Faces whose normals agree this closely share a vertex under flat shading.
+NORMAL_TOLERANCE = 1e-5
+
+
+class Needs(NamedTuple):
+    """The attributes that a mesh and its levels of detail are packed with."""
+
+    normals: bool
+    flat: bool
+    uvs: bool
+    colors: bool
+
+
+class Arrays(NamedTuple):
+    faces: Block
+    floats: dict[str, Block]
+    colors: Block | None
+    measures: dict[str, Any]
+
+
+class GeometryPacker:
+    def __init__(self, rows: Rows, floats: Pool, faces: Pool, colors: Pool) -> None:
+        self._rows, self._floats, self._faces, self._colors = rows, floats, faces, colors
+        self._indices: dict[Any, int] = {}
+
+    def add(self, mesh: Mesh, material: Material) -> int:
+        """The geometry that draws `mesh` with `material`. Instances get the same one."""
+        meshes = detail_levels(mesh)
+        wrapped = material.texture is not None and not material.environment
+        if wrapped and any(level.uvs is None for level in meshes):
+            raise JetpyError(f"{mesh!r} has a texture, so it (and each of its lods) needs uvs")
+        needs = Needs(
+            normals=material.lit or material.environment,
+            flat=material.shading == "flat",
+            uvs=wrapped or material.shader is not None,
+            colors=any(level.colored for level in meshes),
+        )
+        chain = [_cached_arrays(level, needs) for level in meshes]
+        distances = [distance for distance, _ in mesh.lods]
+        key = (*map(id, chain), *distances)
+        if key not in self._indices:
+            self._indices[key] = len(self._rows)
+            for arrays, distance in zip(chain, [*distances, 0], strict=False):
+                self._add_row(arrays, distance, last=len(self._rows) + 1 == self._indices[key] + len(chain))
+        return self._indices[key]
+
+    def _add_row(self, arrays: Arrays, next_distance: float, last: bool) -> None:
+        starts = {"normals": NONE, "uvs": NONE} | {name: self._floats.add(data) for name, data in arrays.floats.items()}
+        self._rows.add(
+            faces=self._faces.add(arrays.faces),
+            colors=NONE if arrays.colors is None else self._colors.add(arrays.colors),
+            next_distance=next_distance,
+            next=NONE if last else len(self._rows) + 1,
+            **starts,
+            **arrays.measures,
+        )
+
+
+def detail_levels(mesh: Mesh) -> list[Mesh]:
+    return [mesh, *(level for _, level in mesh.lods if level is not None)]
+
+
+def _cached_arrays(mesh: Mesh, needs: Needs) -> Arrays:
+    return mesh.derived(needs, lambda: _arrays(mesh, needs))
+
+
+def _arrays(mesh: Mesh, needs: Needs) -> Arrays:
+    count = len(mesh.vertices)
+    per_vertex: dict[str, NDArray[Any]] = {"positions": mesh.vertices}
+    per_face: dict[str, NDArray[Any]] = {}
+    if needs.uvs:
+        per_vertex["uvs"] = np.zeros((count, 2), np.float32) if mesh.uvs is None else mesh.uvs
+    if needs.flat:
+        per_face["normals"] = mesh.face_normals()
+    elif needs.normals:
+        per_vertex["normals"] = mesh.vertex_normals()
+    if mesh.face_colors is not None:
+        per_face["colors"] = mesh.face_colors
+    elif needs.colors:
+        per_vertex["colors"] = np.full((count, 3), 255, np.uint8) if mesh.colors is None else mesh.colors
+    faces, per_vertex = _unweld(mesh.faces, per_vertex, per_face) if per_face else (mesh.faces, per_vertex)
+
+    colors = per_vertex.pop("colors", None)
+    sources = {"positions": mesh.vertices, "uvs": mesh.uvs, "normals": mesh.normals}
+    floats = {
+        name: Block(np.ascontiguousarray(array.T), _if_same(sources[name], array), "planar")
+        for name, array in per_vertex.items()
+    }
+    return Arrays(
+        Block(faces, _if_same(mesh.faces, faces)),
+        floats,
+        None if colors is None else Block(colors @ np.array([1, 1 << 8, 1 << 16], np.uint32)),
+        {"vertex_count": len(per_vertex["positions"]), "face_count": len(faces), **_extents(floats)},
+    )
+
+
+def _if_same(source: NDArray[Any] | None, array: NDArray[Any]) -> NDArray[Any] | None:
+    return source if source is array or (source is not None and np.array_equal(source, array)) else None
+
+
+def _extents(floats: dict[str, Block]) -> dict[str, Any]:
+    positions = floats["positions"].data
+    if not positions.size:
+        return {}
+    center = (positions.min(axis=1) + positions.max(axis=1)) / 2
+    offsets = positions - center[:, None].astype(float)
+    # The margin covers rounding the radius to 32 bits.
+    radius = np.sqrt(np.einsum("ij,ij->j", offsets, offsets).max()) * (1 + 1e-6)
+    u_extent, v_extent = np.ptp(floats["uvs"].data, axis=1).tolist() if "uvs" in floats else (0, 0)
+    return {"center": tuple(center.tolist()), "radius": radius, "u_extent": u_extent, "v_extent": v_extent}
+
+
+def _unweld(
+    faces: NDArray[np.int32], per_vertex: dict[str, NDArray[Any]], per_face: dict[str, NDArray[Any]]
+) -> tuple[NDArray[np.int32], dict[str, NDArray[Any]]]:
+    """Give every corner its face's attributes. A vertex takes its last face's; corners that differ get a copy."""
+    count = len(per_vertex["positions"])
+    if not len(faces):
+        return faces, per_vertex | {name: np.zeros((count, 3), array.dtype) for name, array in per_face.items()}
+    corners = faces.ravel().copy()
+    corner_faces = np.arange(len(corners)) // 3
+    owners = np.zeros(count, np.intp)
+    np.maximum.at(owners, corners, corner_faces)
+    corner_owners = owners[corners]
+    differs = np.zeros(len(corners), bool)
+    for array in per_face.values():
+        for column in np.ascontiguousarray(array.T, np.float32):
+            differs |= np.abs(column.repeat(3) - column[corner_owners]) > NORMAL_TOLERANCE
+    copied = np.flatnonzero(differs)
+    vertex_sources = np.concatenate([np.arange(count), corners[copied]])
+    face_sources = np.concatenate([owners, corner_faces[copied]])
+    corners[copied] = count + np.arange(len(copied))
+    return corners.reshape(-1, 3), {
+        **{name: array.take(vertex_sources, axis=0) for name, array in per_vertex.items()},
+        **{name: array.take(face_sources, axis=0) for name, array in per_face.items()},
+    }

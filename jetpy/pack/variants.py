@@ -1,0 +1,80 @@
+"""Which shader variants a mesh needs."""
+
+from typing import Any, NamedTuple
+
+from jetpy.kernels.variant import Address, Alpha, Blend, Filter, Sampling, Storage, Tint, Variant
+from jetpy.scene.material import Material
+from jetpy.scene.mesh import Mesh
+from jetpy.scene.tracks import Track
+from jetpy.scene.values import WHITE
+
+
+class Opacity(NamedTuple):
+    """Whether an alpha is ever 255, and whether it is ever less."""
+
+    full: bool
+    partial: bool
+
+    def times(self, other: "Opacity") -> "Opacity":
+        return self if other is OPAQUE else Opacity(self.full and other.full, self.partial or other.partial)
+
+
+OPAQUE = Opacity(full=True, partial=False)
+
+
+def opacity_of(alpha: Any, fades: bool = False) -> Opacity:
+    if alpha == 255 and not fades:
+        return OPAQUE
+    alphas = alpha.values if isinstance(alpha, Track) else (0, 255) if callable(alpha) else (alpha,)
+    # Anything above 254 may round to 255.
+    return Opacity(max(alphas) > 254, fades or min(alphas) < 255)
+
+
+def member(kind: Any, name: str) -> Any:
+    """The member of an enum that an option such as "three-point" names."""
+    return kind[name.upper().replace("-", "_")]
+
+
+def mesh_variants(
+    material: Material, meshes: list[Mesh], opacity: Opacity, depth_test: bool, fog: bool
+) -> tuple[Variant | None, Variant | None]:
+    """The variants for an alpha of 255 and for less; None where that cannot arise."""
+    texture = material.texture
+    sampling = Sampling()
+    if texture is not None:
+        sampling = Sampling(
+            member(Storage, texture.storage), member(Filter, texture.filter), member(Address, texture.address)
+        )
+    variant = Variant(
+        sampling=sampling,
+        keyed=texture is not None and texture.key is not None,
+        perspective=material.perspective and (texture is not None or material.shader is not None),
+        texture_fade=texture is not None and material.texture_fade is not None,
+        tint=_tint(material, meshes),
+        lit=material.lit,
+        blend=member(Blend, material.blend),
+        depth_test=depth_test,
+        fog=fog and material.fog,
+        water=material.water is not None,
+        wireframe=material.wireframe,
+        shader=material.shader,
+    )
+    if variant.water:
+        return variant, variant
+    full, partial = opacity.times(opacity_of(material.alpha))
+    return variant if full else None, variant._replace(alpha=member(Alpha, material.alpha_mode)) if partial else None
+
+
+def emitter_variant(material: Material, depth_test: bool, fog: bool) -> Variant:
+    blend = member(Blend, material.blend)
+    return Variant(tint=Tint.FLAT, blend=blend, alpha=Alpha.BLEND, depth_test=depth_test, fog=fog and material.fog)
+
+
+def _tint(material: Material, meshes: list[Mesh]) -> Tint:
+    if material.shading == "phong" or material.cel:
+        return Tint.PHONG
+    if material.shading == "gouraud" or any(mesh.colors is not None for mesh in meshes):
+        return Tint.SMOOTH
+    if material.shading == "flat" or any(mesh.face_colors is not None for mesh in meshes):
+        return Tint.FLAT
+    return Tint.FLAT if material.texture is not None and material.color != WHITE else Tint.NONE
