@@ -65,7 +65,7 @@ class Sampling(NamedTuple):
 
 
 class Variant(NamedTuple):
-    """The packer records what the scene asks for; the renderer then adapts `sampling` and sets `fields`."""
+    """The packer records what the scene asks for; the renderer then adapts `sampling` and sets the last three."""
 
     sampling: Sampling = Sampling()
     keyed: bool = False
@@ -81,6 +81,8 @@ class Variant(NamedTuple):
     wireframe: bool = False
     shader: Callable[[Any], int] | None = None
     fields: bool = False  # half-width alternating fields, with adaptive perspective spans
+    front_to_back: bool = False
+    point_lights: bool = False  # a Phong pixel needs its position
 
     @property
     def textured(self) -> bool:
@@ -100,3 +102,8 @@ class Variant(NamedTuple):
     def covers(self) -> bool:
         """Whether every pixel of a triangle hides what is behind it."""
         return self.alpha == Alpha.OPAQUE and not (self.translucent or self.keyed or self.wireframe or self.shader)
+
+    @property
+    def emits(self) -> bool:
+        """Whether black leaves the picture as it is."""
+        return self.blend in (Blend.ADD, Blend.SUBTRACT, Blend.XOR)

@@ -1,0 +1,79 @@
+"""What the pixels of one draw share, read once so that the pixel loops hold it in registers."""
+
+from jetpy.kernels.lighting import Surface, bit_length, surface_of
+from jetpy.kernels.samplers import FINE_GRID, JET_GRID, JET_STEPS, PAGES_PER_LEVEL, Sampler
+from jetpy.kernels.state import Draw, Engine
+from jetpy.kernels.variant import Filter, Storage, Tint, Variant
+from jetpy.spec import Const, f32, floor_int, i32, offset, record, spec
+
+
+@record
+class Paint:
+    sampler: Sampler
+    surface: Surface
+    color: i32
+    key: i32
+    mean: i32
+    texture_fade: i32
+    gloss_bits: i32
+    ripple: i32
+    nearness_gain: f32
+    fog_near: f32
+    fog_per_z: f32
+
+
+@spec(inline=True)
+def sampler_of(engine: Engine, number: i32, frame: i32, storage: Const[Storage], cached: Const[bool]) -> Sampler:
+    level = engine.levels[number]
+    first = level.offset + frame * level.width * level.height
+    fine = not cached and (engine.full_detail != 0 or max(level.width, level.height) > JET_STEPS)
+    direct = storage == Storage.RGB565
+    return Sampler(
+        offset(engine.texels, first) if direct else engine.texels,
+        engine.indices if direct else offset(engine.indices, first),
+        engine.live_palettes if direct else offset(engine.live_palettes, engine.textures[level.texture].palette),
+        offset(engine.page_slots, number * PAGES_PER_LEVEL) if cached else engine.page_slots,
+        engine.hot_texels,
+        level.width,
+        level.height,
+        FINE_GRID if fine else JET_GRID,
+    )
+
+
+@spec(inline=True)
+def paint_of(engine: Engine, draw: Draw, variant: Const[Variant]) -> Paint:
+    material = engine.materials[draw.material]
+    header = engine.header[0]
+    key, mean = 0, 0
+    if variant.textured:
+        texture = engine.textures[material.texture]
+        key, mean = texture.key, texture.mean
+        frame = floor_int(material.frame) % texture.frames
+        sampler = sampler_of(
+            engine, draw.level, frame, variant.sampling.storage, variant.sampling.filter == Filter.CACHED
+        )
+    else:
+        # A custom shader's coordinates are held to the precision of Jet's largest texture.
+        sampler = Sampler(
+            engine.texels,
+            engine.indices,
+            engine.palettes,
+            engine.page_slots,
+            engine.hot_texels,
+            JET_STEPS,
+            JET_STEPS,
+            0,
+        )
+    return Paint(
+        sampler,
+        surface_of(engine, material),
+        draw.color,
+        key,
+        mean,
+        draw.texture_fade,
+        bit_length(material.gloss) if variant.tint == Tint.PHONG else 0,
+        material.ripple,
+        draw.nearness_gain,
+        header.fog_near,
+        256.0 / (header.fog_far - header.fog_near) if variant.fog else 0.0,
+    )

@@ -1,0 +1,223 @@
+"""The pixel loop: every triangle's every pixel is made here."""
+
+from jetpy.kernels.blending import add, alpha256, blend_triangle, color565, pack565, rgb, screen_door_threshold
+from jetpy.kernels.lighting import Channels, illuminate, lit_texel, lit_tint
+from jetpy.kernels.maths import clamp, scramble, sin_cos
+from jetpy.kernels.paint import Paint
+from jetpy.kernels.planes import RAMP_BITS, Plane, Planes, Ramp, ramp_at, tint_tops, value_at, vector_at
+from jetpy.kernels.samplers import UV_ONE, sample
+from jetpy.kernels.state import Engine, Lens, Worker
+from jetpy.kernels.tables import NONE
+from jetpy.kernels.variant import Alpha, Tint, Variant
+from jetpy.kernels.vectors import Vec3, scaled, unit
+from jetpy.spec import Array, Const, f32, float_bits, i32, lanes, offset, record, spec, u16
+
+DISCARD = -1
+STRETCH_BITS = 6  # fraction bits of the ramps between two knots
+WATER_FADE_ROWS = 32
+
+
+@record
+class Fragment:
+    """What a custom shader is told of a pixel. It returns an RGB565 colour, or DISCARD."""
+
+    color: i32  # RGB565, after the texture and the lights
+    u: f32
+    v: f32
+    x: i32  # output pixels
+    y: i32
+    depth: f32
+    normal: Vec3  # in view space, with Phong shading; otherwise zero
+    time: f32
+
+
+@record
+class Knot:
+    """The values that perspective bends, at one pixel."""
+
+    u: i32
+    v: i32
+    fog: i32  # 0..256
+
+
+@record
+class Stretch:
+    """Straight lines from one knot to the next."""
+
+    u: Ramp
+    v: Ramp
+    fog: Ramp
+
+
+@record
+class Row:
+    pixels: Array[u16]
+    nearness: Array[f32]
+    reflected: Array[u16]
+    y: i32  # in the output
+    dy: f32  # stored rows below the planes' origin
+    alpha: i32
+    fog_color: i32
+
+
+@spec(inline=True)
+def knot_at(paint: Paint, planes: Planes, dx: f32, dy: f32, variant: Const[Variant]) -> Knot:
+    u, v = value_at(planes.u, dx, dy), value_at(planes.v, dx, dy)
+    fog = 0
+    if variant.perspective or variant.fog:
+        z = 1.0 / value_at(planes.inverse_z, dx, dy)
+        if variant.perspective:
+            u, v = u * z, v * z
+        if variant.fog:
+            fog = i32(min(max((z - paint.fog_near) * paint.fog_per_z, 0.0), 256.0))
+    return Knot(i32(u), i32(v), fog)
+
+
+@spec
+def water_source(engine: Engine, ripple: i32, row: i32) -> i32:
+    """The row that this one reflects: its image about the waterline, shaken more as it nears the viewer."""
+    rows = f32(engine.rows)
+    above_bottom = f32(engine.rows - row) * (320.0 / rows)
+    wave = sin_cos(above_bottom * above_bottom * (20.0 / 320.0) + 240.0 * engine.time).sin
+    shake = i32(f32(ripple) * rows * (1.0 / 2400.0) * wave)
+    return min(2 * engine.waterline - 1 - row + shake, engine.reflected_rows - 1)
+
+
+@spec(inline=True)
+def row_of(engine: Engine, worker: Worker, paint: Paint, y: i32, dy: f32, alpha: i32, variant: Const[Variant]) -> Row:
+    nearness = worker.nearness
+    reflected = worker.pixels
+    fog_color = 0
+    if variant.depth_test:
+        nearness = offset(nearness, (y - worker.top) * engine.columns)
+    if variant.fog:
+        fog_color = engine.header[0].fog_color
+        if fog_color == NONE:
+            fog_color = engine.sky[y]
+    if variant.water:
+        source = water_source(engine, paint.ripple, y)
+        alpha = alpha * clamp(source * 320 // engine.rows, 0, WATER_FADE_ROWS) // WATER_FADE_ROWS
+        # With nothing to reflect, read this row: another thread may be writing any other.
+        reflected = (
+            offset(worker.reflected, source * engine.columns) if alpha > 0 else offset(reflected, y * engine.columns)
+        )
+    output_y = 2 * y + engine.parity if variant.fields else y
+    return Row(offset(worker.pixels, y * engine.columns), nearness, reflected, output_y, dy, alpha, fog_color)
+
+
+@spec(inline=True)
+def tint_channel(plane: Plane, row: Row, start_dx: f32, steps: i32, top: i32, variant: Const[Variant]) -> i32:
+    # The device adds a fixed-point step for each pixel; with vectors, floats cost no more and need no set-up.
+    if variant.fields:
+        level = ramp_at(Ramp(i32(value_at(plane, start_dx, row.dy)), i32(plane.per_x)), steps)
+    else:
+        level = i32(value_at(plane, start_dx + f32(steps), row.dy))
+    return clamp(level >> RAMP_BITS, 0, top)
+
+
+@spec(inline=True)
+def tint_at(planes: Planes, row: Row, start_dx: f32, steps: i32, variant: Const[Variant]) -> Channels:
+    if variant.tint == Tint.FLAT:
+        return planes.flat_tint
+    tops = tint_tops(variant)
+    return Channels(
+        tint_channel(planes.tint.x, row, start_dx, steps, tops.red, variant),
+        tint_channel(planes.tint.y, row, start_dx, steps, tops.green, variant),
+        tint_channel(planes.tint.z, row, start_dx, steps, tops.blue, variant),
+    )
+
+
+@spec(inline=True)
+def tinted(texel: i32, tint: Channels, variant: Const[Variant]) -> i32:
+    if variant.textured:
+        return lit_texel(texel, tint)
+    if variant.tint == Tint.SMOOTH:
+        return pack565(tint.red, tint.green, tint.blue)
+    return rgb(tint.red, tint.green, tint.blue)
+
+
+@spec(inline=True)
+def view_position(lens: Lens, x: f32, y: f32, inverse_z: f32) -> Vec3:
+    return scaled(Vec3(x - lens.center_x, lens.center_y - y, lens.scale), 1.0 / (lens.scale * inverse_z))
+
+
+@spec(inline=True)
+def stippled_out(x: i32, row: Row, time: f32, variant: Const[Variant]) -> bool:
+    if variant.alpha == Alpha.SCREEN_DOOR:
+        return row.alpha < screen_door_threshold(x, row.y)
+    if variant.alpha == Alpha.NOISE:
+        return row.alpha < 1 + ((scramble(x + scramble(row.y + float_bits(time))) & 0xFFFF) * 255 >> 16)
+    return False
+
+
+@spec(inline=True)
+def shade_pixels(
+    engine: Engine,
+    paint: Paint,
+    planes: Planes,
+    row: Row,
+    stretch: Stretch,
+    start: i32,
+    stop: i32,
+    variant: Const[Variant],
+) -> None:
+    start_dx = f32(start) - planes.origin_x
+    lens = engine.lens
+    time = engine.time
+    for x in lanes(start, stop):
+        steps = x - start
+        dx = start_dx + f32(steps)
+        output_x = 2 * x if variant.fields else x
+        inverse_z = value_at(planes.inverse_z, dx, row.dy)
+        nearness = inverse_z * paint.nearness_gain
+        if variant.depth_test and nearness < row.nearness[x]:
+            continue
+        if stippled_out(output_x, row, time, variant):
+            continue
+
+        if variant.fields:
+            knot = Knot(
+                ramp_at(stretch.u, steps) >> STRETCH_BITS,
+                ramp_at(stretch.v, steps) >> STRETCH_BITS,
+                ramp_at(stretch.fog, steps) >> STRETCH_BITS,
+            )
+        else:
+            knot = knot_at(paint, planes, dx, row.dy, variant)
+
+        color = paint.color
+        if variant.textured:
+            color = sample(paint.sampler, knot.u, knot.v, variant.sampling)
+            if variant.keyed and color == paint.key:
+                continue
+            if variant.texture_fade:
+                color = alpha256(paint.mean, color, paint.texture_fade)
+
+        normal = Vec3(0.0, 0.0, 0.0)
+        if variant.tint == Tint.PHONG:
+            normal = unit(vector_at(planes.normal, dx, row.dy))
+            position = normal
+            if variant.point_lights:
+                position = view_position(lens, f32(x), planes.origin_y + row.dy, inverse_z)
+            lighting = illuminate(paint.surface, normal, position, paint.gloss_bits)
+            tint = lit_tint(tint_at(planes, row, start_dx, steps, variant), lighting.light, variant.textured)
+            color = add(color565(lighting.gloss), tinted(color, tint, variant))
+        elif variant.tint != Tint.NONE:
+            color = tinted(color, tint_at(planes, row, start_dx, steps, variant), variant)
+
+        if variant.water:
+            color = alpha256(row.reflected[x], color, row.alpha)
+        if variant.shader is not None:
+            u, v = f32(knot.u) * (1.0 / UV_ONE), f32(knot.v) * (1.0 / UV_ONE)
+            color = variant.shader(Fragment(color, u, v, output_x, row.y, 1.0 / inverse_z, normal, time))
+            if color < 0:
+                continue
+            color &= 0xFFFF
+        if variant.fog:
+            # Light that is added fades to nothing, not to more light.
+            color = alpha256(0 if variant.emits else row.fog_color, color, clamp(knot.fog, 0, 256))
+
+        if variant.translucent:
+            color = blend_triangle(color, row.pixels[x], row.alpha, variant.blend, variant.alpha)
+        elif variant.depth_test:
+            row.nearness[x] = nearness
+        row.pixels[x] = color

@@ -1,0 +1,175 @@
+"""Texture lookups.
+
+Coordinates count UV_ONE to a whole texture. Jet's count 1024, so its u is our u >> JET_SHIFT.
+"""
+
+from typing import NamedTuple
+
+from jetpy.kernels.blending import BLUE, GREEN, blue_of, green_of, pack565, red_of
+from jetpy.kernels.maths import clamp
+from jetpy.kernels.variant import Address, Filter, Sampling, Storage
+from jetpy.spec import Array, Const, dot_pairs, f32, floor_int, i32, lanes, load_pair, record, spec, u8, u16
+
+UV_BITS = 16
+UV_ONE = 1 << UV_BITS
+JET_SHIFT = 6
+JET_STEPS = UV_ONE >> JET_SHIFT
+JET_GRID = UV_ONE - (1 << JET_SHIFT)  # keeps the bits of a coordinate that Jet has
+FINE_GRID = UV_ONE - 1
+TILE_BITS = 5
+TILE_SIDE = 1 << TILE_BITS
+PAGE_BITS = 6
+PAGE_SIDE = 1 << PAGE_BITS
+PAGES_PER_LEVEL = 256
+
+
+@record
+class Sampler:
+    """One level of a texture. Only the arrays that its Sampling reads need be valid."""
+
+    texels: Array[u16]
+    indices: Array[u8]
+    palette: Array[u16]
+    page_slots: Array[u8]
+    hot_texels: Array[u16]
+    width: i32
+    height: i32
+    grid: i32
+
+
+@record
+class Neighbours(NamedTuple):
+    """Four texels, left in the low half of a word and right in the high, and the 0..1023 position between them."""
+
+    upper: i32
+    lower: i32
+    across: i32
+    down: i32
+
+
+@spec(inline=True)
+def texel(sampler: Sampler, x: i32, y: i32, storage: Const[Storage]) -> i32:
+    if storage == Storage.RGB565:
+        return load_pair(sampler.texels, y * sampler.width + x) & 0xFFFF
+    if storage == Storage.INDEXED:
+        return sampler.palette[sampler.indices[y * sampler.width + x]]
+    tiles_across = (sampler.width + TILE_SIDE - 1) >> TILE_BITS
+    tile = (y >> TILE_BITS) * tiles_across + (x >> TILE_BITS)
+    within = (y & TILE_SIDE - 1) << TILE_BITS | x & TILE_SIDE - 1
+    return sampler.palette[sampler.indices[tile << 2 * TILE_BITS | within]]
+
+
+@spec(inline=True)
+def texel_pair(sampler: Sampler, x: i32, y: i32, storage: Const[Storage]) -> i32:
+    if storage == Storage.RGB565:
+        return load_pair(sampler.texels, y * sampler.width + x)
+    return texel(sampler, x, y, storage) | texel(sampler, x + 1, y, storage) << 16
+
+
+@spec(inline=True)
+def nearest(sampler: Sampler, u: i32, v: i32, storage: Const[Storage]) -> i32:
+    return texel(sampler, u * sampler.width >> UV_BITS, v * sampler.height >> UV_BITS, storage)
+
+
+@spec(inline=True)
+def neighbours(sampler: Sampler, u: i32, v: i32, storage: Const[Storage]) -> Neighbours:
+    # As u < UV_ONE, x + 1 is inside the texture unless that is one texel wide; then it is padding, with no weight.
+    x = u * (sampler.width - 1)
+    y = v * (sampler.height - 1)
+    return Neighbours(
+        texel_pair(sampler, x >> UV_BITS, y >> UV_BITS, storage),
+        texel_pair(sampler, x >> UV_BITS, (y >> UV_BITS) + 1, storage),
+        x >> JET_SHIFT & 1023,
+        y >> JET_SHIFT & 1023,
+    )
+
+
+@spec(inline=True)
+def bilinear_channel(around: Neighbours, shift: Const[int], mask: Const[int]) -> i32:
+    # Green is weighed in place: 63 * 32 * 2**20 just fits 31 bits.
+    both = mask << 16 | mask
+    weights = around.across << 16 | 1024 - around.across
+    upper = dot_pairs(around.upper >> shift & both, weights)
+    lower = dot_pairs(around.lower >> shift & both, weights)
+    return ((upper << 10) + (lower - upper) * around.down) >> 20 - shift & mask << shift
+
+
+@spec(inline=True)
+def bilinear(around: Neighbours) -> i32:
+    return bilinear_channel(around, 11, 31) | bilinear_channel(around, 0, GREEN) | bilinear_channel(around, 0, BLUE)
+
+
+@spec(inline=True)
+def three_point(around: Neighbours) -> i32:
+    upper, lower, across, down = around
+    corner = upper & 0xFFFF
+    if across + down > 1024:
+        corner = lower >> 16 & 0xFFFF
+        across, down = 1024 - down, 1024 - across
+    right = upper >> 16 & 0xFFFF
+    below = lower & 0xFFFF
+    rest = 1024 - across - down
+    return pack565(
+        (red_of(corner) * rest + red_of(right) * across + red_of(below) * down) >> 10,
+        (green_of(corner) * rest + green_of(right) * across + green_of(below) * down) >> 10,
+        (blue_of(corner) * rest + blue_of(right) * across + blue_of(below) * down) >> 10,
+    )
+
+
+@spec(inline=True)
+def page_of(u: i32, v: i32) -> i32:
+    return (v >> JET_SHIFT + PAGE_BITS) << 4 | u >> JET_SHIFT + PAGE_BITS
+
+
+@spec(inline=True)
+def hot_index(slot: i32, u: i32, v: i32) -> i32:
+    return slot << 2 * PAGE_BITS | (v >> JET_SHIFT & PAGE_SIDE - 1) << PAGE_BITS | u >> JET_SHIFT & PAGE_SIDE - 1
+
+
+@spec(inline=True)
+def filtered(sampler: Sampler, u: i32, v: i32, sampling: Const[Sampling]) -> i32:
+    """The colour at coordinates that are inside the texture."""
+    if sampling.filter == Filter.BILINEAR:
+        return bilinear(neighbours(sampler, u, v, sampling.storage))
+    if sampling.filter == Filter.THREE_POINT:
+        return three_point(neighbours(sampler, u, v, sampling.storage))
+    if sampling.filter == Filter.CACHED:
+        slot = sampler.page_slots[page_of(u, v)]
+        if slot != 0:
+            return sampler.hot_texels[hot_index(slot - 1, u, v)]
+    return nearest(sampler, u, v, sampling.storage)
+
+
+@spec(inline=True)
+def sample(sampler: Sampler, u: i32, v: i32, sampling: Const[Sampling]) -> i32:
+    if sampling.address == Address.CLAMP:
+        u = clamp(u, 0, UV_ONE - 1)
+        v = clamp(v, 0, UV_ONE - 1)
+    color = filtered(sampler, u & sampler.grid, v & sampler.grid, sampling)
+    if sampling.address == Address.ZERO and (u | v) >> UV_BITS != 0:
+        return 0
+    return color
+
+
+@spec
+def fill_page_row(sampler: Sampler, page: i32, slot: i32, row: i32) -> None:
+    """Filter one row of a hot-cache page from a tiled level."""
+    v = ((page >> 4) * PAGE_SIDE + row) << JET_SHIFT
+    first = hot_index(slot, 0, v)
+    for column in lanes(0, PAGE_SIDE):
+        u = ((page & 15) * PAGE_SIDE + column) << JET_SHIFT
+        sampler.hot_texels[first + column] = bilinear(neighbours(sampler, u, v, Storage.TILED))
+
+
+@spec
+def advance_palette(offset: i32, size: i32, seconds: f32, rate: f32) -> i32:
+    if size == 0:
+        return offset
+    return (offset + floor_int(seconds * rate + 0.5)) % size
+
+
+@spec
+def cycle_palette(palette: Array[u16], size: i32, offset: i32, cycled: Array[u16]) -> None:
+    """Write the 256 colours that the indices stand for at this offset; a size of 0 is a static palette."""
+    for index in range(256):
+        cycled[index] = palette[index if size == 0 else (index + offset) % size]

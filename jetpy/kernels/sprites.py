@@ -1,0 +1,82 @@
+"""Compositing Sprite2D on rows of the output."""
+
+from jetpy.kernels.blending import add, alpha255, alpha256, over255, swap_bytes
+from jetpy.kernels.state import ScreenSprite
+from jetpy.kernels.tables import NONE, SpriteFlag
+from jetpy.spec import Array, Const, i32, lanes, load_pair, offset, record, spec, u8, u16, u32
+
+UNSCALED = 1 << 16
+
+
+@record
+class SpriteList:
+    sprites: Array[ScreenSprite]
+    count: i32
+    texels: Array[u16]
+    masks: Array[u8]
+
+
+@spec(inline=True)
+def picture_position(pixels: i32, step: u32, size: i32, flipped: bool, mirrored: bool) -> i32:
+    """The texel shown this many pixels from the sprite's own left or top edge."""
+    position = i32(u32(pixels) * step >> 16)
+    if mirrored:
+        position = min(position, 2 * size - 1 - position)
+    elif flipped:
+        position = size - 1 - position
+    return min(max(position, 0), size - 1)
+
+
+@spec(inline=True)
+def put_pixel(pixels: Array[u16], x: i32, color: i32, alpha: i32, adds: bool, swapped: Const[bool]) -> None:
+    if adds or alpha != 255:
+        under = swap_bytes(pixels[x]) if swapped else pixels[x]
+        color = add(color, under) if adds else alpha255(color, under, alpha)
+    pixels[x] = swap_bytes(color) if swapped else color
+
+
+@spec(inline=True)
+def composite_sprite(
+    listed: SpriteList, sprite: ScreenSprite, pixels: Array[u16], width: i32, y: i32, swapped: Const[bool]
+) -> None:
+    left, flags, step, size = sprite.left, sprite.flags, sprite.step, sprite.width
+    start, stop = max(left, 0), min(sprite.right, width)
+    color, alpha, key = sprite.color, sprite.alpha, sprite.key
+    adds = flags & SpriteFlag.ADD != 0
+    if sprite.texels == NONE and sprite.mask == NONE:
+        for x in lanes(start, stop):
+            put_pixel(pixels, x, color, alpha, adds, swapped)
+        return
+
+    flip_y, mirror_y = flags & SpriteFlag.FLIP_Y != 0, flags & SpriteFlag.MIRROR_Y != 0
+    first = picture_position(y - sprite.top, step, sprite.height, flip_y, mirror_y) * size
+    flipped, mirrored = flags & SpriteFlag.FLIP_X != 0, flags & SpriteFlag.MIRROR_X != 0
+    if sprite.mask != NONE:
+        mask = offset(listed.masks, sprite.mask + first)
+        for x in lanes(start, stop):
+            covered = over255(mask[picture_position(x - left, step, size, flipped, mirrored)] * alpha)
+            if covered != 0:
+                put_pixel(pixels, x, alpha256(color, 0, covered + 1) if adds else color, covered, adds, swapped)
+        return
+
+    texels = offset(listed.texels, sprite.texels + first)
+    if step == UNSCALED and not (flipped or mirrored):
+        for x in lanes(start, min(stop, left + size)):
+            if texels[x - left] != key:
+                put_pixel(pixels, x, texels[x - left], alpha, adds, swapped)
+        return
+    for x in lanes(start, stop):
+        texel = load_pair(texels, picture_position(x - left, step, size, flipped, mirrored)) & 0xFFFF
+        if texel != key:
+            put_pixel(pixels, x, texel, alpha, adds, swapped)
+
+
+@spec
+def composite_rows(
+    listed: SpriteList, rows: Array[u16], width: i32, top: i32, bottom: i32, swapped: Const[bool]
+) -> None:
+    """Put the sprites on output rows top..bottom, the first of which `rows` points to."""
+    for index in range(listed.count):
+        sprite = listed.sprites[index]
+        for y in range(max(top, sprite.top), min(bottom, sprite.bottom)):
+            composite_sprite(listed, sprite, offset(rows, (y - top) * width), width, y, swapped)

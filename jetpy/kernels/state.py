@@ -1,0 +1,247 @@
+"""The engine's working memory. Nothing is allocated: `jetpy.render.memory` says how long each array must be.
+
+Screen positions are in stored pixels, whose centres lie on whole numbers. A stored pixel is one output pixel, or one
+of a half-width field, or one sample of a supersampled frame.
+"""
+
+from collections.abc import Callable
+from enum import IntEnum
+
+from jetpy.kernels.tables import (
+    Camera,
+    Cut,
+    Emitter,
+    Geometry,
+    Header,
+    Level,
+    Light,
+    Material,
+    Node,
+    Program,
+    Sprite,
+    Texture,
+    Track,
+)
+from jetpy.kernels.vectors import Transform, Vec3
+from jetpy.spec import Array, Table, f32, i16, i32, record, struct, u8, u16, u32
+
+
+class Trait(IntEnum):
+    """What the geometry stage needs to know of a shader variant."""
+
+    MAPPED = 1
+    TEXTURED = 2
+    TINTED = 4
+    LIT = 8
+    PHONG = 16
+    TRANSLUCENT = 32
+    WATER = 64
+    WIREFRAME = 128
+    FLAT = 256
+
+
+@record
+class Lens:
+    """Stored pixel = center + scale * (x, -y) / z."""
+
+    center_x: f32
+    center_y: f32
+    scale: f32
+    near: f32
+
+
+@record
+class HalfSpace:
+    """The view-space points with dot(normal, point) + offset >= 0."""
+
+    normal: Vec3
+    offset: f32
+
+
+@record
+class Lamp:
+    """A light in view space."""
+
+    vector: Vec3  # towards a directional light; the position of a point light
+    halfway: Vec3  # between a directional light and the viewer
+    color: Vec3  # 0..1, times its intensity
+    intensity: f32
+    falloff: f32  # 1 / range squared
+    point: bool
+
+
+@record
+class Corner:
+    """A vertex while its triangle is clipped."""
+
+    position: Vec3
+    u: f32
+    v: f32
+    tint: Vec3
+    normal: Vec3
+
+
+@struct
+class Place:
+    view_from_local: Transform
+    alpha: i32  # 0 when hidden
+
+
+@struct
+class Draw:
+    """One node that shows in this frame."""
+
+    node: i32
+    source: i32  # the node that it reflects, or itself
+    geometry: i32
+    material: i32
+    shader: i32
+    rank: i32
+    alpha: i32
+    color: i32
+    level: i32
+    texture_fade: i32  # 0..256
+    depth: f32
+    nearness_gain: f32  # its depth bias, as a factor on 1 / z
+
+
+@struct
+class Triangle:
+    a: i32
+    b: i32
+    c: i32
+    draw: i32
+    face: i32
+    top: i16
+    bottom: i16
+    alpha: i32
+
+
+@struct
+class Run:
+    """Triangles of one draw that follow each other in `order`, up to the next run's first, and the rows they touch."""
+
+    first: i32
+    top: i16
+    bottom: i16
+
+
+@struct
+class ScreenSprite:
+    left: i32
+    top: i32
+    right: i32
+    bottom: i32
+    step: u32  # picture positions per pixel, 16.16
+    width: i32
+    height: i32
+    texels: i32
+    mask: i32
+    key: i32
+    color: i32
+    alpha: i32
+    flags: i32
+
+
+@struct
+class Worker:
+    """What one thread needs to draw a band of rows."""
+
+    pixels: Array[u16]  # the whole frame or field
+    reflected: Array[u16]  # what water shows: the previous field, or this frame
+    nearness: Array[f32]  # the band's depth buffer, as 1 / z
+    coverage: Array[u32]  # the band's drawn pixels, a bit each, when drawing front to back
+    top: i32
+    bottom: i32
+
+
+@struct
+class Engine:
+    # The pack.
+    state: Array[f32]  # the five tables below, as the words that tracks write
+    nodes: Array[Node]
+    materials: Array[Material]
+    lights: Array[Light]
+    cameras: Array[Camera]
+    sprites: Array[Sprite]
+    header: Array[Header]
+    cuts: Array[Cut]
+    tracks: Array[Track]
+    programs: Array[Program]
+    textures: Array[Texture]
+    levels: Array[Level]
+    geometries: Array[Geometry]
+    emitters: Array[Emitter]
+    floats: Array[f32]
+    faces: Array[i32]
+    colors: Array[u32]
+    palettes: Array[u16]
+    texels: Array[u16]
+    indices: Array[u8]
+    shaders: Table[Callable[["Engine", Worker, i32, i32], None]]
+    traits: Array[i32]
+
+    # Settings.
+    width: i32  # of the output
+    height: i32
+    columns: i32  # of what is stored
+    rows: i32
+    fields: i32  # 1 for half-width alternating fields
+    front_to_back: i32
+    full_detail: i32  # no levels of detail, and finer texture coordinates than Jet's
+    band_rows: i32
+    vertex_capacity: i32
+    triangle_capacity: i32
+    given_camera: Array[Camera]
+    use_given_camera: i32
+    counters: Array[i32]
+
+    # This frame.
+    time: f32
+    cut: i32
+    parity: i32
+    view_from_world: Transform
+    lens: Lens
+    far: f32
+    side_normal: Vec3  # of the screen's right edge
+    top_normal: Vec3
+    ambient: Vec3
+    waterline: i32  # no water is drawn above this row
+    reflected_rows: i32  # how many rows of `Worker.reflected` are free of water
+    lamp_count: i32
+    draw_count: i32
+    vertex_count: i32
+    triangle_count: i32
+    run_count: i32
+    wanted_vertices: i32  # the most that any frame needed; past the capacity, that frame lost triangles
+    wanted_triangles: i32
+    sky: Array[u16]
+    live_palettes: Array[u16]
+    places: Array[Place]
+    lamps: Array[Lamp]
+    bounds: Array[HalfSpace]
+    corners: Array[Corner]
+    draws: Array[Draw]
+    draw_order: Array[i32]
+    screen_x: Array[f32]
+    screen_y: Array[f32]
+    view_z: Array[f32]
+    inverse_z: Array[f32]
+    u: Array[f32]
+    v: Array[f32]
+    tints: Array[i32]  # three 10-bit channels
+    normals: Array[i32]
+    outside: Array[i32]  # of the mesh in hand: a bit for each bound
+    triangles: Array[Triangle]
+    order: Array[i32]
+    runs: Array[Run]
+    sort_depths: Array[f32]
+    sort_keys: Array[i32]
+    sort_spare: Array[i32]
+    sort_counts: Array[i32]
+    screen_sprites: Array[ScreenSprite]  # one list per parity: a field is sent while the next is drawn
+    screen_sprite_counts: Array[i32]
+
+    # The hot cache.
+    page_slots: Array[u8]  # 256 a level: the slot that holds the page, plus one; or 0
+    hot_texels: Array[u16]

@@ -1,0 +1,197 @@
+"""A mesh's vertices on the screen, with their texture coordinates and light."""
+
+from jetpy.kernels.camera import project
+from jetpy.kernels.lighting import Channels, as_channels, illuminate, lit_tint, pack_channels, surface_of
+from jetpy.kernels.maths import arc_tangent, clamp
+from jetpy.kernels.state import Draw, Engine, Lens, Trait
+from jetpy.kernels.tables import NONE, Geometry
+from jetpy.kernels.vectors import (
+    Transform,
+    Vec3,
+    cross,
+    dot,
+    length,
+    move,
+    plus,
+    reflected,
+    scaled,
+    turn,
+    turn_back,
+    unit,
+)
+from jetpy.spec import Array, f32, float_bits, i32, lanes, offset, record, spec
+
+NORMAL_SCALE = 511.0  # a normal is stored as three channels of NORMAL_SCALE * (1 + component)
+
+
+@record
+class Vectors:
+    """Every x, then every y, then every z."""
+
+    values: Array[f32]
+    count: i32
+
+
+@spec(inline=True)
+def vector_at(vectors: Vectors, index: i32) -> Vec3:
+    values = vectors.values
+    return Vec3(values[index], values[vectors.count + index], values[2 * vectors.count + index])
+
+
+@spec(inline=True)
+def positions_of(engine: Engine, geometry: Geometry) -> Vectors:
+    return Vectors(offset(engine.floats, geometry.positions), geometry.vertex_count)
+
+
+@spec(inline=True)
+def normals_of(engine: Engine, geometry: Geometry) -> Vectors:
+    return Vectors(offset(engine.floats, geometry.normals), geometry.vertex_count)
+
+
+@spec
+def handedness(transform: Transform) -> f32:
+    """1, or -1 for a transform that mirrors."""
+    return -1.0 if dot(cross(transform.x, transform.y), transform.z) < 0.0 else 1.0
+
+
+@spec
+def for_normals(transform: Transform) -> Transform:
+    """The transform that keeps normals square to a stretched surface, at about unit size."""
+    scale = 1.0 / max(length(transform.x), length(transform.y), length(transform.z))
+    x, y, z = scaled(transform.x, scale), scaled(transform.y, scale), scaled(transform.z, scale)
+    sign = handedness(Transform(x, y, z, transform.origin))
+    return Transform(scaled(cross(y, z), sign), scaled(cross(z, x), sign), scaled(cross(x, y), sign), transform.origin)
+
+
+@spec(inline=True)
+def store_position(engine: Engine, lens: Lens, vertex: i32, position: Vec3) -> None:
+    projected = project(lens, position)
+    engine.screen_x[vertex] = projected.x
+    engine.screen_y[vertex] = projected.y
+    engine.inverse_z[vertex] = projected.inverse_z
+    engine.view_z[vertex] = position.z
+
+
+@spec
+def project_vertices(engine: Engine, draw: Draw, first: i32) -> None:
+    positions = positions_of(engine, engine.geometries[draw.geometry])
+    view_from_local = engine.places[draw.node].view_from_local
+    lens = engine.lens
+    for index in lanes(0, positions.count):
+        store_position(engine, lens, first + index, move(view_from_local, vector_at(positions, index)))
+
+
+@spec
+def map_vertices(engine: Engine, draw: Draw, first: i32) -> None:
+    geometry = engine.geometries[draw.geometry]
+    u_offset = engine.materials[draw.material].u_offset
+    v_offset = engine.materials[draw.material].v_offset
+    count = geometry.vertex_count
+    if geometry.uvs == NONE:
+        for index in lanes(0, count):
+            engine.u[first + index] = u_offset
+            engine.v[first + index] = v_offset
+        return
+    uvs = offset(engine.floats, geometry.uvs)
+    for index in lanes(0, count):
+        engine.u[first + index] = uvs[index] + u_offset
+        engine.v[first + index] = uvs[count + index] + v_offset
+
+
+@spec
+def map_environment(engine: Engine, draw: Draw, first: i32) -> None:
+    """Look each vertex's reflected view ray up in a panorama."""
+    positions = positions_of(engine, engine.geometries[draw.geometry])
+    normals = normals_of(engine, engine.geometries[draw.geometry])
+    view_from_local = engine.places[draw.node].view_from_local
+    turn_normal = for_normals(view_from_local)
+    view_from_world = engine.view_from_world
+    u_center = 0.5 + engine.materials[draw.material].u_offset
+    for index in lanes(0, positions.count):
+        normal = unit(turn(turn_normal, vector_at(normals, index)))
+        ray = turn_back(view_from_world, reflected(move(view_from_local, vector_at(positions, index)), normal))
+        latitude = arc_tangent(ray.y, length(Vec3(ray.x, 0.0, ray.z)))
+        engine.u[first + index] = u_center + arc_tangent(ray.x, ray.z) * (1.0 / 360.0)
+        engine.v[first + index] = min(max(0.5 - latitude * (1.0 / 180.0), 0.001), 0.999)
+
+
+@spec(inline=True)
+def color_at(engine: Engine, colors: i32, index: i32, base: Channels) -> Channels:
+    if colors == NONE:
+        return base
+    packed = i32(engine.colors[colors + index])
+    return Channels(
+        ((packed & 255) * base.red + 255) >> 8,
+        ((packed >> 8 & 255) * base.green + 255) >> 8,
+        ((packed >> 16 & 255) * base.blue + 255) >> 8,
+    )
+
+
+@spec
+def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32) -> None:
+    """A reflection is lit as its subject is, so that it shows the same lights and shadows."""
+    geometry = engine.geometries[draw.geometry]
+    material = engine.materials[draw.material]
+    base = as_channels(material.color, 255)
+    colors = geometry.colors
+    textured = traits & Trait.TEXTURED != 0
+    tints = offset(engine.tints, first)
+    if traits & Trait.LIT == 0:
+        for index in lanes(0, geometry.vertex_count):
+            color = color_at(engine, colors, index, base)
+            tints[index] = pack_channels(lit_tint(color, Vec3(1.0, 1.0, 1.0), True) if textured else color)
+        return
+
+    view_from_local = engine.places[draw.source].view_from_local
+    turn_normal = for_normals(view_from_local)
+    positions = positions_of(engine, geometry)
+    normals = normals_of(engine, geometry)
+    surface = surface_of(engine, material)
+    for index in lanes(0, positions.count):
+        color = color_at(engine, colors, index, base)
+        normal = unit(turn(turn_normal, vector_at(normals, index)))
+        if traits & Trait.PHONG != 0:
+            stored = scaled(plus(normal, Vec3(1.0, 1.0, 1.0)), NORMAL_SCALE)
+            engine.normals[first + index] = pack_channels(as_channels(stored, 1023))
+        else:
+            position = move(view_from_local, vector_at(positions, index))
+            color = lit_tint(color, illuminate(surface, normal, position, 0).light, textured)
+        tints[index] = pack_channels(color)
+
+
+@spec
+def choose_level(engine: Engine, draw: Draw, first: i32) -> i32:
+    """One mip for the whole mesh: the texels across it, against the stored pixels across its box on the screen."""
+    texture = engine.textures[engine.materials[draw.material].texture]
+    if texture.level_count == 1:
+        return texture.first_level
+    geometry = engine.geometries[draw.geometry]
+    left, right = engine.screen_x[first], engine.screen_x[first]
+    top, bottom = engine.screen_y[first], engine.screen_y[first]
+    for vertex in range(first + 1, first + geometry.vertex_count):
+        left, right = min(left, engine.screen_x[vertex]), max(right, engine.screen_x[vertex])
+        top, bottom = min(top, engine.screen_y[vertex]), max(bottom, engine.screen_y[vertex])
+    pixels = max(min(right - left, f32(2 * engine.columns)), min(bottom - top, f32(2 * engine.rows)), 1.0)
+    largest = engine.levels[texture.first_level]
+    # A tiling texture repeats beyond the screen too, so count at most one repeat against a capped box.
+    u_extent, v_extent = geometry.u_extent, geometry.v_extent
+    if right - left > f32(2 * engine.columns) or bottom - top > f32(2 * engine.rows):
+        u_extent, v_extent = min(u_extent, 1.0), min(v_extent, 1.0)
+    texels = max(u_extent * f32(largest.width), v_extent * f32(largest.height))
+    exponent = (float_bits(texels / pixels) >> 23) - 127
+    return texture.first_level + clamp(exponent, 0, texture.level_count - 1)
+
+
+@spec
+def shade_vertices(engine: Engine, draw: Draw, first: i32) -> None:
+    traits = engine.traits[draw.shader]
+    project_vertices(engine, draw, first)
+    if traits & Trait.MAPPED != 0:
+        if engine.materials[draw.material].environment != 0:
+            map_environment(engine, draw, first)
+        else:
+            map_vertices(engine, draw, first)
+    if traits & Trait.TEXTURED != 0:
+        draw.level = choose_level(engine, draw, first)
+    if traits & Trait.TINTED != 0:
+        tint_vertices(engine, draw, first, traits)
