@@ -37,6 +37,7 @@ def render(
     size: SizeOption = None,
     profile: ProfileOption = "full",
     filter: FilterOption = None,
+    quality: Annotated[str, typer.Option(metavar="normal|high", help="Of a GIF, MP4 or WebP.")] = "normal",
     max_size: Annotated[str | None, typer.Option(metavar="10MB", help="Lower rate and scale until it fits.")] = None,
     threads: Annotated[int | None, typer.Option(metavar="N", help="Default: one for each core.")] = None,
     option: SceneOptions = None,
@@ -57,7 +58,9 @@ def render(
     )
     on_terminal = sys.stderr.isatty()
     try:
-        saved = clip.save(out, max_size=byte_limit, threads=threads, progress=draw_bar if on_terminal else None)
+        saved = clip.save(
+            out, quality=quality, max_size=byte_limit, threads=threads, progress=draw_bar if on_terminal else None
+        )
     finally:
         if on_terminal:
             print(CLEAR_LINE, end="", file=sys.stderr, flush=True)

@@ -1,0 +1,9 @@
+"""A film of one frame, as a picture."""
+
+from pathlib import Path
+
+from jetpy.media.film import Film
+
+
+def write(film: Film, path: Path) -> None:
+    film.renderer.render(float(film.timeline.times[0])).save(path)
