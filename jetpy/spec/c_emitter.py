@@ -81,9 +81,11 @@ def _describe(value: Any) -> str:
 
 def _free_names(node: ir.Node) -> set[str]:
     """The variables that a node reads or assigns, apart from its own loops' counters."""
+    if isinstance(node, ir.For):
+        inside = set().union(*map(_free_names, node.body))
+        return _free_names(node.start) | _free_names(node.stop) | (inside - {node.target})
     names = {node.name} if isinstance(node, ir.Local) else {node.target} if isinstance(node, ir.Assign) else set()
-    names = names.union(*map(_free_names, node.children()))
-    return names - {node.target} if isinstance(node, ir.For) else names
+    return names.union(*map(_free_names, node.children()))
 
 
 def _reads(statements: list[ir.Statement], name: str) -> bool:

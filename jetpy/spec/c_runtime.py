@@ -12,8 +12,9 @@ PREAMBLE = """\
 #endif
 
 #ifdef __GNUC__
-/* A variant's constants can settle a comparison. */
+/* Comparisons are already typed, and a variant's constants may settle one. */
 #pragma GCC diagnostic ignored "-Wtype-limits"
+#pragma GCC diagnostic ignored "-Wsign-compare"
 #pragma GCC diagnostic ignored "-Wtautological-compare"
 #define $P_INLINE inline __attribute__((always_inline))
 #define $P_NOINLINE __attribute__((noinline))
@@ -59,7 +60,9 @@ HELPERS = {
 #endif
 }""",
     "truncate_i32": "i32 $p_truncate_i32(f32 a) { return $p_abs_f32(a) < 2147483648.0f ? (i32)a : INT32_MIN; }",
-    "truncate_i64": "i64 $p_truncate_i64(f32 a) { return $p_abs_f32(a) < 9223372036854775808.0f ? (i64)a : INT64_MIN; }",
+    "truncate_i64": """i64 $p_truncate_i64(f32 a) {
+    return $p_abs_f32(a) < 9223372036854775808.0f ? (i64)a : INT64_MIN;
+}""",
     "floor_int": """i32 $p_floor_int(f32 a) {
     return $p_abs_f32(a) < 2147483648.0f ? (i32)a - ((f32)(i32)a > a) : INT32_MIN;
 }""",

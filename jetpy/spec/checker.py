@@ -35,6 +35,15 @@ class Program:
         return self.functions[key]
 
 
+def _independent_pairs(targets: ast.expr, values: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
+    """The parts of `a, b = x, y`, if assigning them one after another means the same."""
+    if not isinstance(targets, ast.Tuple) or not isinstance(values, ast.Tuple) or len(targets.elts) != len(values.elts):
+        return []
+    read = {node.id for node in ast.walk(values) if isinstance(node, ast.Name)}
+    is_independent = all(isinstance(target, ast.Name) and target.id not in read for target in targets.elts)
+    return list(zip(targets.elts, values.elts, strict=True)) if is_independent else []
+
+
 class FunctionChecker(ExpressionChecker):
     def __init__(self, program: Program, function: ir.Function) -> None:
         super().__init__(program, function)
@@ -79,6 +88,10 @@ class FunctionChecker(ExpressionChecker):
         if len(node.targets) == 1 and not isinstance(node.targets[0], ast.Tuple):
             target = node.targets[0]
             return self._assign(target, self.expression(node.value, self._type_of(target)))
+        if len(node.targets) == 1 and (pairs := _independent_pairs(node.targets[0], node.value)):
+            for target, value in pairs:
+                statements += self._assign(target, self.expression(value, self._type_of(target)))
+            return statements
         values = self._held_values(node.value, node.targets[0], statements)
         for target in node.targets:
             statements += self._assign(target, values)

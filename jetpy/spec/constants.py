@@ -2,7 +2,6 @@
 
 import dataclasses
 import enum
-from collections.abc import Hashable
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -27,7 +26,7 @@ def is_constant(value: Any) -> bool:
     return isinstance(value, kinds) or is_frozen(value) or callable(value)
 
 
-def constant_key(value: Any) -> Hashable:
+def constant_key(value: Any) -> Any:
     """Equal only for values that compile alike. Python's own equality confuses 1, 1.0 and True, and 0.0 and -0.0."""
     if isinstance(value, tuple):
         return type(value), *map(constant_key, value)

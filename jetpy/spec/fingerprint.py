@@ -52,7 +52,8 @@ class _Walker:
 
     def visit(self, value: Any) -> None:
         kind = type(value)
-        if value is None or kind in (int, float, bool, str, bytes, Scalar, range):
+        is_table = kind is tuple and set(map(type, value)) <= {int, float}  # Too long to visit item by item.
+        if is_table or value is None or kind in (int, float, bool, str, bytes, Scalar, range):
             self.parts.append(repr(value))
         elif isinstance(value, tuple | list):
             self.parts.append(f"[{len(value)}")

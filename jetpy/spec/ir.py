@@ -7,10 +7,8 @@ from typing import Any
 from jetpy.spec.function import Spec
 from jetpy.spec.types import RecordType, Scalar, StructType, Type
 
-node = dataclass(eq=False)
 
-
-@node
+@dataclass(eq=False)
 class Node:
     def children(self) -> Iterator["Node"]:
         for value in vars(self).values():
@@ -36,29 +34,29 @@ class Node:
         return any(isinstance(part, Load | Call | TableCall | PrimitiveCall) for part in self.walk())
 
 
-@node
+@dataclass(eq=False)
 class Expression(Node):
     type: Any  # A Type, or None for a call without a result.
 
 
-@node
+@dataclass(eq=False)
 class Literal(Expression):
     value: int | float | bool
     name: str | None = None
 
 
-@node
+@dataclass(eq=False)
 class ConstantArray(Expression):
     values: tuple[int | float | bool, ...]
     name: str
 
 
-@node
+@dataclass(eq=False)
 class Local(Expression):
     name: str
 
 
-@node
+@dataclass(eq=False)
 class Operation(Expression):
     """An operator, spelled as in Python, or one of neg, abs, min and max. Its operands have one type."""
 
@@ -66,21 +64,21 @@ class Operation(Expression):
     operands: list[Expression]
 
 
-@node
+@dataclass(eq=False)
 class Logical(Expression):
     operator: str  # and, or
     left: Expression
     right: Expression
 
 
-@node
+@dataclass(eq=False)
 class Choice(Expression):
     condition: Expression
     then: Expression
     otherwise: Expression
 
 
-@node
+@dataclass(eq=False)
 class Cast(Expression):
     """Convert to `target`, then widen to `type`."""
 
@@ -88,18 +86,18 @@ class Cast(Expression):
     target: Scalar
 
 
-@node
+@dataclass(eq=False)
 class Build(Expression):
     values: list[Expression]
 
 
-@node
+@dataclass(eq=False)
 class Field(Expression):
     record: Expression
     name: str
 
 
-@node
+@dataclass(eq=False)
 class Offset(Expression):
     """The address of an element: as an array from there on, or as a reference to a struct."""
 
@@ -107,14 +105,14 @@ class Offset(Expression):
     index: Expression
 
 
-@node
+@dataclass(eq=False)
 class Element(Node):
     stored: Type
     array: Expression
     index: Expression
 
 
-@node
+@dataclass(eq=False)
 class Member(Node):
     stored: Type
     base: "Expression | Element | Member"  # A struct reference, or the place of a record.
@@ -125,65 +123,65 @@ class Member(Node):
 Place = Element | Member
 
 
-@node
+@dataclass(eq=False)
 class Load(Expression):
     place: Place
 
 
-@node
+@dataclass(eq=False)
 class Call(Expression):
     function: "Function"
     arguments: list[Expression]
 
 
-@node
+@dataclass(eq=False)
 class TableCall(Expression):
     target: Element
     arguments: list[Expression]
 
 
-@node
+@dataclass(eq=False)
 class PrimitiveCall(Expression):
     name: str
     arguments: list[Expression]
 
 
-@node
+@dataclass(eq=False)
 class Statement(Node):
     line: int
 
 
-@node
+@dataclass(eq=False)
 class Assign(Statement):
     target: str
     value: Expression
 
 
-@node
+@dataclass(eq=False)
 class Store(Statement):
     value: Expression
     place: Place
 
 
-@node
+@dataclass(eq=False)
 class Evaluate(Statement):
     value: Expression
 
 
-@node
+@dataclass(eq=False)
 class If(Statement):
     condition: Expression
     then: list[Statement]
     otherwise: list[Statement]
 
 
-@node
+@dataclass(eq=False)
 class While(Statement):
     condition: Expression
     body: list[Statement]
 
 
-@node
+@dataclass(eq=False)
 class For(Statement):
     target: str
     start: Expression
@@ -201,7 +199,7 @@ class Continue(Statement):
     pass
 
 
-@node
+@dataclass(eq=False)
 class Return(Statement):
     value: Expression | None
 

@@ -34,7 +34,7 @@ class Kernel:
     @functools.cached_property
     def raw(self) -> Any:
         """The bare function, which takes addresses for arrays and structs. It releases the GIL."""
-        result = self.spec.result and self._c_type(self.spec.result)
+        result = self._c_type(self.spec.result) if self.spec.result else None
         return ctypes.CFUNCTYPE(result, *map(self._c_type, self.parameters.values()))(self.address)
 
     def _c_type(self, kind: Type) -> Any:

@@ -18,6 +18,7 @@ class Features(NamedTuple):
     x86: bool
     vector_bits: int  # 512 stands for AVX-512BW, 256 for AVX2.
     rounds: bool  # Floor and ceiling are instructions, not calls into libm.
+    fast_gathers: bool
     llvm_major: int
 
 

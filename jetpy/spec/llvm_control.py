@@ -196,7 +196,7 @@ class Control(Memory):
         """Emit a loop. If a variable turns out to vary only after an iteration, emit it again with that known."""
         entry, before, first_block = self.block, dict(self.variables), len(self.blocks)
         names = sorted(changing & before.keys())
-        guess = {name: before[name] for name in (names + [counter[0]] if counter else names)}
+        guess = {name: before[name] for name in ([*names, counter[0]] if counter else names)}
         while True:
             del self.blocks[first_block:]
             header = self.new_block()
@@ -260,6 +260,7 @@ class Control(Memory):
         first = Leaf("i32", self.new_name())
         remaining = self.binary("sub", stop, first)
         mask = self.binary("icmp slt", LANE_NUMBERS, self.elementwise("umin", remaining, constant("i32", WIDTH)))
+        self.loop_mask = mask
         self.never_empty.add(mask)
         self.run_frame(self.variables | {MASK: mask, name: first._replace(shape=Shape.LINEAR)}, body)
         following, more = self.binary("add", first, WIDTH), self.binary("icmp ugt", remaining, WIDTH)

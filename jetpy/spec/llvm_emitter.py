@@ -75,7 +75,8 @@ class FunctionEmitter(Control):
 
     def statements(self, statements: list[ir.Statement]) -> None:
         for statement in statements:
-            self.statement(statement)
+            if self.reachable:  # A loop whose test is a variable may still turn out to be endless.
+                self.statement(statement)
 
     def statement(self, node: ir.Statement) -> None:
         match node:

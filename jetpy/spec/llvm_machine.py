@@ -62,7 +62,13 @@ def features_of(target: Target) -> Features:
     assembly = machine_for(target).emit_assembly(_parse(PROBE, target))
     additions = "".join(line for line in assembly.splitlines() if "paddw" in line)
     vector_bits = 512 if "zmm" in additions else 256 if "ymm" in additions else 128
-    return Features(target.triple.startswith("x86_64"), vector_bits, "floorf" not in assembly, target.llvm_version[0])
+    return Features(
+        x86=target.triple.startswith("x86_64"),
+        vector_bits=vector_bits,
+        rounds="floorf" not in assembly,
+        fast_gathers=vector_bits == 512 and not target.cpu.startswith("znver"),  # On Zen, plain loads are quicker.
+        llvm_major=target.llvm_version[0],
+    )
 
 
 def _parse(text: str, target: Target) -> llvm.ModuleRef:

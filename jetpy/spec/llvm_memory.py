@@ -1,6 +1,7 @@
 """Loads and stores in LLVM: scalar, contiguous under a mask, or gathered. An inactive lane never faults or stores."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from jetpy.spec.llvm_builder import (
     WIDTH,
@@ -27,20 +28,22 @@ PRELUDE = '@spare = internal constant i64 0, align 8\n!9 = !{!"jetpy"}\n' + "".j
     f'!{tag} = !{{!{tag + 1}, !{tag + 1}, i64 0}}\n!{tag + 1} = !{{!"{scalar}", !9, i64 0}}\n'
     for scalar, tag in zip(SIZES, range(10, 10 + 2 * len(SIZES), 2), strict=True)
 )
+FIRST = Leaf("i32", "0")
 SPARE = Leaf("ptr", "@spare")  # Something harmless to read when no lane is active.
 
 
-class Address(NamedTuple):
+@dataclass(frozen=True)
+class Address:
     """`base + index * stride + offset`, in bytes."""
 
     base: Leaf
-    index: Leaf = Leaf("i32", "0")
+    index: Leaf = FIRST
     stride: int = 1
     offset: int = 0
 
     def member(self, owner: RecordType | StructType, name: str) -> "Address":
         assert owner.dtype.fields is not None
-        return self._replace(offset=self.offset + owner.dtype.fields[name][1])
+        return replace(self, offset=self.offset + owner.dtype.fields[name][1])
 
 
 def element_address(array: Leaf, index: Leaf, element: Type) -> Address:
@@ -55,6 +58,7 @@ class Memory(Builder):
     def __init__(self, features: Features, globals_: dict[str, str]) -> None:
         super().__init__(features, globals_)
         self.gathers = 0
+        self.loop_mask: Leaf | None = None  # The lanes loop's own, in which lane 0 is always active.
         self.never_empty: set[Leaf] = set()  # Masks that are known to have an active lane.
 
     def pointer(self, address: Address) -> Leaf:
@@ -68,7 +72,7 @@ class Memory(Builder):
         """Where lane 0 points, if the lanes point at neighbouring values."""
         if address.base.shape or address.index.shape is not Shape.LINEAR or address.stride != size:
             return None
-        return self.pointer(address._replace(index=address.index._replace(shape=Shape.UNIFORM)))
+        return self.pointer(replace(address, index=address.index._replace(shape=Shape.UNIFORM)))
 
     def load(self, address: Address, stored: Type, mask: Leaf | None) -> Value:
         if isinstance(stored, RecordType):
@@ -92,7 +96,7 @@ class Memory(Builder):
                 return self._masked_read("load", first, scalar, unit, mask)
             return self._load_within_page(first, scalar, mask)
         self.gathers += 1
-        if self.features.vector_bits < 512:
+        if not self.features.fast_gathers:
             return self._gather_by_lane(address, scalar, unit, mask)
         if SIZES[scalar] >= 4:
             return self._masked_read("gather", self.pointer(address), scalar, unit, mask)
@@ -141,23 +145,47 @@ class Memory(Builder):
         return self.emit(scalar, Shape.VARYING, f"phi {vector(scalar)} {sources}")
 
     def _gather_by_lane(self, address: Address, scalar: str, unit: str, mask: Leaf) -> Leaf:
-        """Plain loads without branches: inactive lanes read what an active one does."""
-        if address.base.shape:
-            pointers = self.select(mask, self.pointer(address), SPARE)
-            parts = [self.instruction(f"extractelement {pointers}, i32 {lane}") for lane in range(WIDTH)]
+        """Plain loads without branches, where inactive lanes read something harmless."""
+        if address.base.shape or address.index.scalar != "i32":
+            spread = self.select(mask, self.pointer(address), SPARE)
+            pointers = (self.emit("ptr", Shape.UNIFORM, f"extractelement {spread}, i32 {n}") for n in range(WIDTH))
         else:
             index = self.spread(address.index)
-            active = self.binary("and", self.elementwise("cttz", self.mask_bits(mask), flags=("i1 false",)), WIDTH - 1)
-            stand_in = self.emit(index.scalar, Shape.UNIFORM, f"extractelement {index}, {active}")
-            index = self.select(mask, index, self._if_any(mask, stand_in, constant(index.scalar, 0)))
+            index = self.select(mask, index, self._first_active(index, mask))
             base = self._if_any(mask, self.pointer(Address(address.base, offset=address.offset)), SPARE)
-            indices = (self.emit(index.scalar, Shape.UNIFORM, f"extractelement {index}, i32 {n}") for n in range(WIDTH))
-            parts = [self.pointer(Address(base, each, address.stride)).name for each in indices]
+            pointers = (self.pointer(Address(base, each, address.stride)) for each in self._each_lane(index))
         result = Leaf(scalar, "poison", Shape.VARYING)
-        for lane, pointer in enumerate(parts):
-            loaded = self.instruction(f"load {scalar}, ptr {pointer}, align {SIZES[unit]}{ALIAS_TAGS[unit]}")
+        for lane, pointer in enumerate(pointers):
+            loaded = self.instruction(f"load {scalar}, {pointer}, align {SIZES[unit]}{ALIAS_TAGS[unit]}")
             result = self.emit(scalar, Shape.VARYING, f"insertelement {result}, {scalar} {loaded}, i32 {lane}")
         return result
+
+    def _first_active(self, values: Leaf, mask: Leaf) -> Leaf:
+        """The i32 in the first active lane, or 0 if there is none."""
+        if mask == self.loop_mask:
+            return self.emit("i32", Shape.UNIFORM, f"extractelement {values}, i32 0")
+        if self.features.vector_bits == 512:
+            arguments = [values, f"{values.type} zeroinitializer", mask]
+            packed = self.intrinsic(values.type, "x86.avx512.mask.compress.v16i32", arguments)
+            return self.emit("i32", Shape.UNIFORM, f"extractelement {values.type} {packed}, i32 0")
+        lane = self.binary("and", self.elementwise("cttz", self.mask_bits(mask), flags=("i1 false",)), WIDTH - 1)
+        return self._if_any(
+            mask, self.emit("i32", Shape.UNIFORM, f"extractelement {values}, {lane}"), constant("i32", 0)
+        )
+
+    def _each_lane(self, values: Leaf) -> Iterator[Leaf]:
+        """Reading lanes back from the stack in pairs beats extracting them, and `volatile` keeps it that way."""
+        copy = self._stack_slot(values.type)
+        self.block.lines.append(f"store volatile {values}, {copy}")
+        for offset in range(0, 4 * WIDTH, 8):
+            pair = self.emit("i64", Shape.UNIFORM, f"load volatile i64, {self.pointer(Address(copy, offset=offset))}")
+            yield self.convert("trunc", pair, "i32")
+            yield self.binary("ashr", pair, 32)
+
+    def _stack_slot(self, kind: str) -> Leaf:
+        slot = Leaf("ptr", self.new_name())
+        self.blocks[0].lines.insert(0, f"{slot.name} = alloca {kind}")
+        return slot
 
     def _gather_narrow(self, address: Address, scalar: str, mask: Leaf) -> Leaf:
         """Gather the aligned 32 bits around each value, which never cross a page, and shift the value down."""
@@ -208,8 +236,7 @@ class Memory(Builder):
         self.block = partial
         if value.scalar == "i16" and self._has_masked_moves("i32"):
             bits = self._store_pairs(first, value, mask, bits)
-        copy = Leaf("ptr", self.new_name())
-        self.blocks[0].lines.insert(0, f"{copy.name} = alloca {value.type}")
+        copy = self._stack_slot(value.type)
         self._plain_store(value, copy)
         self.block = loop = self.new_block()
         remaining = Leaf(bits.scalar, self.new_name())

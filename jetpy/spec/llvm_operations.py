@@ -10,8 +10,16 @@ EQUALITY = {"==": "icmp eq", "!=": "icmp ne"}
 SIGNED_OPCODES = {">>": "ashr", "<": "icmp slt", "<=": "icmp sle", ">": "icmp sgt", ">=": "icmp sge"}
 UNSIGNED_OPCODES = {">>": "lshr", "<": "icmp ult", "<=": "icmp ule", ">": "icmp ugt", ">=": "icmp uge"}
 FLOAT_OPCODES = {
-    **{"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv", "==": "fcmp oeq", "!=": "fcmp une"},
-    **{"<": "fcmp olt", "<=": "fcmp ole", ">": "fcmp ogt", ">=": "fcmp oge"},
+    "+": "fadd",
+    "-": "fsub",
+    "*": "fmul",
+    "/": "fdiv",
+    "==": "fcmp oeq",
+    "!=": "fcmp une",
+    "<": "fcmp olt",
+    "<=": "fcmp ole",
+    ">": "fcmp ogt",
+    ">=": "fcmp oge",
 }
 X86_TRUNCATE = {128: "x86.sse2.cvttps2dq", 256: "x86.avx.cvtt.ps2dq.256", 512: "x86.avx512.mask.cvttps2dq.512"}
 X86_DOT_PAIRS = {128: "x86.sse2.pmadd.wd", 256: "x86.avx2.pmadd.wd", 512: "x86.avx512.pmaddw.d.512"}

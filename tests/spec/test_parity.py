@@ -3,10 +3,10 @@
 Control flow is compared with Python running the spec's own body; arithmetic with expressions on Python's integers.
 """
 
+import ctypes
 import enum
 import math
-import platform
-import shutil
+import mmap
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,11 +17,9 @@ import pytest
 from jetpy.spec import (
     Array,
     Const,
-    Spec,
     Table,
     bits_float,
     ceil_int,
-    compile_kernel,
     dot_pairs,
     dtype_of,
     f32,
@@ -42,12 +40,9 @@ from jetpy.spec import (
     u16,
     u32,
 )
-from jetpy.spec.host_c import compile_c_kernels
 
 COUNT = 203
 LOWEST = -(2**31)
-STRICT_C = ["-O1", "-Wall", "-Wextra", "-Werror", "-pedantic", "-fsanitize=undefined,float-cast-overflow"]
-STRICT_C += ["-fsanitize-undefined-trap-on-error"]
 
 
 @spec
@@ -200,6 +195,7 @@ def branches(value: i32, limit: i32, data: Array[u16]) -> i32:
         result = 7
     else:
         result = -value
+    if value == 3:
         pass
     return result + (data[limit] if value > 90 else 1)
 
@@ -364,6 +360,15 @@ def spans(small: Array[i8], pixels: Array[u16], flags: Array[bool], wide: Array[
         pixels[500 - x] = small[300 + (x * 7) % 64]
 
 
+@spec
+def edges(source: Array[u16], small: Array[u8], target: Array[u16], count: i32) -> None:
+    for x in lanes(-3, count + 3):
+        if 0 <= x < count:
+            target[x] = source[x] + offset(source, count)[-1 - x] + small[x] + small[2 * count - 1 - x]
+        if 0 < x < count:
+            target[x] += load_pair(source, x - 1) >> 16
+
+
 @record
 class Point:
     x: f32
@@ -402,36 +407,16 @@ def update(world: World, points: Array[Point], out: Array[i32], count: i32) -> N
 
 
 ENTRIES = {
-    **{function.name: (function, {}) for function in (each_integer, each_float, exits, ordered, spans, update)},
+    **{function.name: (function, {}) for function in (each_integer, each_float, exits, ordered, spans, edges, update)},
     **{body.name: (each_value, {"body": body}) for body in CASES},
     "near": (move, {"distance": 1.0}),
     "far": (move, {"distance": 8.0}),
 }
 
 
-@pytest.fixture(scope="module", params=["host", "haswell", "generic", "c"])
-def kernels(request, tmp_path_factory):
-    if request.param == "c":
-        if not shutil.which("cc"):
-            pytest.skip("needs cc on the PATH")
-        return compile_c_kernels(ENTRIES, STRICT_C)
-    if request.param == "haswell" and not (
-        platform.machine() == "x86_64" and np._core._multiarray_umath.__cpu_features__["AVX2"]
-    ):
-        pytest.skip("needs AVX2")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("JETPY_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        if request.param != "host":
-            patch.setenv("NUMBA_CPU_NAME", request.param)
-        for function, _ in ENTRIES.values():
-            function.kernels.clear()
-        return {name: compile_kernel(function, **consts) for name, (function, consts) in ENTRIES.items()}
-
-
-@pytest.fixture
-def interpreted(monkeypatch):
-    """Calling a spec runs its body as plain Python."""
-    monkeypatch.setattr(Spec, "__call__", lambda self, *args, **kwargs: self.function(*args, **kwargs))
+@pytest.fixture(scope="module")
+def kernels(build):
+    return build(ENTRIES)
 
 
 @pytest.fixture
@@ -499,6 +484,24 @@ def test_a_span_stores_only_its_own_elements(kernels, interpreted, random, start
     spans(*lists, start, stop)
     for array, expected in zip(arrays, lists, strict=True):
         np.testing.assert_array_equal(array, np.array(expected).astype(array.dtype))
+
+
+def fenced_page():
+    """A page between two that fault when touched."""
+    memory = np.frombuffer(mmap.mmap(-1, 3 * mmap.PAGESIZE), np.uint8).reshape(3, -1)
+    for page in memory[::2]:
+        assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(page.ctypes.data), ctypes.c_size_t(page.size), 0) == 0
+    return memory[1]
+
+
+@pytest.mark.skipif(not hasattr(mmap, "PROT_READ"), reason="needs mprotect")
+@pytest.mark.parametrize("count", [1, 13, 29])
+def test_inactive_lanes_touch_no_memory(kernels, count):
+    for part in (slice(count), slice(-count, None)):
+        source, small, target = (fenced_page().view(np.uint16)[part] for _ in range(3))
+        source[:], small[:] = np.arange(count), 0x0101
+        kernels["edges"](source, small.view(np.uint8), target, count)
+        np.testing.assert_array_equal(target, count + 1 + np.arange(count))
 
 
 def test_structs_and_tables(kernels, random):
