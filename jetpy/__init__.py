@@ -8,6 +8,7 @@ _EXPORTS = {
     "errors": "JetpyError",
     "media.clip": "Clip",
     "media.notebook": "show",
+    "pack.file": "write_scene",
     "pack.loading": "load",
     "render.frame": "Frame",
     "render.renderer": "Renderer",
@@ -15,6 +16,7 @@ _EXPORTS = {
     "scene.lights": "AmbientLight DirectionalLight PointLight",
     "scene.material": "Material",
     "scene.mesh": "Mesh",
+    "scene.models": "load_model turntable",
     "scene.node": "Emitter Group Mirror Node",
     "scene.primitives": "box cone cylinder disc extrude octahedron plane polygon quad sphere torus",
     "scene.scene": "Cut Fog Scene",
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from jetpy.errors import JetpyError as JetpyError
     from jetpy.media.clip import Clip as Clip
     from jetpy.media.notebook import show as show
+    from jetpy.pack.file import write_scene as write_scene
     from jetpy.pack.loading import load as load
     from jetpy.render.frame import Frame as Frame
     from jetpy.render.renderer import Renderer as Renderer
@@ -38,6 +41,8 @@ if TYPE_CHECKING:
     from jetpy.scene.lights import PointLight as PointLight
     from jetpy.scene.material import Material as Material
     from jetpy.scene.mesh import Mesh as Mesh
+    from jetpy.scene.models import load_model as load_model
+    from jetpy.scene.models import turntable as turntable
     from jetpy.scene.node import Emitter as Emitter
     from jetpy.scene.node import Group as Group
     from jetpy.scene.node import Mirror as Mirror

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from typing import Any, ClassVar, Self
 
 from jetpy.errors import JetpyError
-from jetpy.scene.tracks import Formula, Track
+from jetpy.scene.tracks import Formula, Track, require_levels
 
 Parser = Callable[[Any], Any]
 
@@ -22,14 +22,18 @@ class Property:
     animated: Parser | None = None
     stepped: bool = False
     tolerance: float | None = None
+    levels: bool = False  # whether it runs from 0 to 255
 
     def check(self, value: Any, label: str) -> Any:
         if self.animated is None or not callable(value):
             return self.parse(value)
         if isinstance(value, Track):
-            return value.map(self.animated, "step" if self.stepped else None)
+            track = value.map(self.animated, "step" if self.stepped else None)
+            if self.levels:
+                require_levels(track.values, value.values)
+            return track
         function = value.function if isinstance(value, Formula) else value
-        return Formula(function, self.animated, label, self.stepped, self.tolerance)
+        return Formula(function, self.animated, label, self.stepped, self.tolerance, self.levels)
 
 
 def fixed(parse: Parser, default: Any = None) -> Any:

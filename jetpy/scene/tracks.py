@@ -1,7 +1,7 @@
 """Values that change with time: keyframe tracks, and functions that are sampled into them."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import ceil
 from typing import Any, Literal
@@ -87,6 +87,7 @@ class Formula:
     label: str
     stepped: bool = False
     tolerance: float | None = None
+    levels: bool = False
     _sampled: dict[float, Track] = field(default_factory=dict, repr=False)
 
     def __call__(self, time: float) -> Any:
@@ -119,6 +120,8 @@ class Formula:
         if duration not in self._sampled:
             times = [index / SAMPLE_RATE for index in range(ceil(duration * SAMPLE_RATE - 1e-6))] + [duration]
             values = [self(time) for time in times]
+            if self.levels:
+                require_levels(values, map(self.function, times), f"{self.label}: ")
             self._sampled[duration] = _steps(times, values) if self.stepped else self._lines(times, values)
         return self._sampled[duration]
 
@@ -155,6 +158,12 @@ class Formula:
 def value_at(value: Any, time: float) -> Any:
     """A property's value at `time`, whether it is constant or animated."""
     return value(time) if callable(value) else value
+
+
+def require_levels(parsed: Sequence[Any], written: Iterable[Any], prefix: str = "") -> None:
+    """Refuse alphas or colours that were written as floats of 0..1, which would all be invisible or black."""
+    if 0 < np.max(parsed) <= 1 and any(np.asarray(key).dtype.kind == "f" and np.any(key) for key in written):
+        raise JetpyError(f"{prefix}it runs from 0 to 255, not 0 to 1: multiply its values by 255")
 
 
 def _distance(first: Any, second: Any) -> float:

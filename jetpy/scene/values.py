@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from jetpy.assets.color import parse_color
 from jetpy.errors import JetpyError
-from jetpy.scene.properties import Parser, animated
+from jetpy.scene.properties import Parser, Property, animated
 
 Vector = tuple[float, float, float]
 # The square of any coordinate, summed over three axes, still fits a 32-bit float.
@@ -126,16 +126,26 @@ def level(value: Any) -> float:
     """0..255. A fraction is far more often a 0..1 habit than a wish for something invisible."""
     if isinstance(value, float | np.floating) and 0 < value <= 1:
         raise JetpyError(f"runs from 0 to 255, not 0 to 1: for {value:g} write {round(float(value) * 255)}")
-    return between(0, 255)(value)
+    return _tidy(between(0, 255)(value))
 
 
 def clamped_level(value: Any) -> float:
     """A level in a track or from a function, which may pass through fractions and overshoot."""
-    return min(max(number(value), 0.0), 255.0)
+    return _tidy(min(max(number(value), 0.0), 255.0))
+
+
+def _tidy(level: float) -> float:
+    """Whole levels stay integers, so that a level of 1 is not taken for a fraction when it is given again."""
+    return int(level) if level.is_integer() else level
+
+
+def any_color(value: Any) -> Vector:
+    red, green, blue = map(_tidy, parse_color(value))
+    return red, green, blue
 
 
 def color(value: Any) -> Vector:
-    channels = parse_color(value)
+    channels = any_color(value)
     if 0 < max(channels) <= 1 and np.asarray(value).dtype.kind == "f":
         scaled = tuple(round(channel * 255) for channel in channels)
         raise JetpyError(f"colours run from 0 to 255, not 0 to 1: for {channels} write {scaled}")
@@ -143,11 +153,11 @@ def color(value: Any) -> Vector:
 
 
 def animated_level(default: float) -> Any:
-    return animated(level, default, keys=clamped_level, tolerance=0.5)
+    return Property(level, default, clamped_level, tolerance=0.5, levels=True)
 
 
 def animated_color(default: Vector = WHITE) -> Any:
-    return animated(color, default, keys=parse_color, tolerance=0.5)
+    return Property(color, default, any_color, tolerance=0.5, levels=True)
 
 
 def animated_flag(default: bool) -> Any:

@@ -32,6 +32,7 @@ def busy_scene():
     ball = jetpy.sphere(segments=6, material=glass, lods=[(5, jetpy.octahedron()), (9, None)], name="ball")
     scene.add(jetpy.Group(ball, ball.instance(position=(0, 1, 0)), rotation=lambda t: (0, 30 * math.sin(t), 0)))
     scene.add(jetpy.Mesh.merge([jetpy.quad(material=jetpy.Material(name)) for name in ("red", "green")]))
+    scene.add(jetpy.AmbientLight((1, 0, 1), intensity=1))
     scene.add(jetpy.PointLight(position=(0, 3, 0), range=9), jetpy.Text("Hello", 40, 4, align="center"))
     cut = scene.cut(1, 3, camera=jetpy.Camera((0, 1, -3), look_at=(0, 0, 0), parent=ball), background="teal")
     cut.add(jetpy.Mirror(crates, position=(0, -1, 0), size=(4, 4)), jetpy.Emitter(count=9, gravity=1))

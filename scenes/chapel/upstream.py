@@ -1,0 +1,138 @@
+"""James D. Lambert's chapel, read from a checkout of github.com/lambertjamesd/n64brew2023. Blender is not needed."""
+
+import hashlib
+import os
+import re
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+import jetpy
+from jetpy.files import cache_folder
+
+from . import tour
+
+WORLD = Path("assets/world/test.blend")
+IMAGES = Path("assets/materials/megatextures")
+SURFACE_NAME = re.compile(r"@megatexture (\S+)(?: sort_group (-?\d+))?")
+LARGEST_SIDE = 512
+PALETTE_CODE = ("mips.py", "palette.py", "quantize.py", "quantize_loops.py")
+# Corners that should meet differ by up to a few thousandths of a metre, so they are snapped to this grid.
+STEPS_PER_METRE = 256
+
+
+class Surface(NamedTuple):
+    name: str
+    group: int
+    material: str
+    vertices: NDArray[np.float64]
+    faces: NDArray[np.int64]
+    uvs: NDArray[np.float64]
+
+
+def load(checkout: str | os.PathLike[str]) -> jetpy.Scene:
+    """The chapel on its tour. It is converted once, and then read from the cache."""
+    folder = Path(checkout).expanduser()
+    for needed in (WORLD, IMAGES):
+        if not (folder / needed).exists():
+            raise jetpy.JetpyError(f"{checkout} is not a checkout of lambertjamesd/n64brew2023: it has no {needed}")
+    cached = cache_folder("chapel") / f"upstream-{_fingerprint(folder)}.jetpack"
+    with suppress(jetpy.JetpyError):  # It is absent, damaged or of another version.
+        return _staged(jetpy.load(cached).children)
+    meshes = _convert(folder)
+    with suppress(OSError, jetpy.JetpyError):  # The cache may be read-only.
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        jetpy.write_scene(jetpy.Scene(meshes), cached)
+    return _staged(meshes)
+
+
+def _staged(meshes: Any) -> jetpy.Scene:
+    scene = tour.stage()
+    scene.add(meshes)
+    return scene
+
+
+def _fingerprint(folder: Path) -> str:
+    """A digest of the artwork and of the code that converts it."""
+    converters = [Path(__file__), *(Path(jetpy.__file__).with_name("assets") / name for name in PALETTE_CODE)]
+    digest = hashlib.sha256()
+    for path in [folder / WORLD, *sorted((folder / IMAGES).glob("*.png")), *converters]:
+        digest.update(path.name.encode() + path.read_bytes())
+    return digest.hexdigest()[:24]
+
+
+def _convert(folder: Path) -> list[jetpy.Mesh]:
+    surfaces = read_surfaces(folder / WORLD)
+    print("Converting Lambert's chapel; this happens once.", file=sys.stderr)
+    materials = {
+        name: jetpy.Material(
+            texture=jetpy.Texture.tiled(read_image(folder, name), filter="cached", name=name), name=name
+        )
+        for name in sorted({surface.material for surface in surfaces})
+    }
+    return [
+        jetpy.Mesh(vertices, faces, uvs=uvs, material=materials[material], name=name, group=group, sort="mesh")
+        for name, group, material, vertices, faces, uvs in surfaces
+    ]
+
+
+def read_image(folder: Path, material: str) -> NDArray[np.uint8]:
+    """A material's image, without its alpha and at most 512 texels a side."""
+    from PIL import Image
+
+    path = folder / IMAGES / f"{material}.png"
+    try:
+        with Image.open(path) as source:
+            image = source.convert("RGB")
+    except OSError as error:
+        raise jetpy.JetpyError(f"cannot read {path}: {error.strerror or error}") from error
+    image.thumbnail((LARGEST_SIDE, LARGEST_SIDE), Image.Resampling.LANCZOS, reducing_gap=None)
+    return np.asarray(image)
+
+
+def read_surfaces(path: Path) -> list[Surface]:
+    """The textured surfaces of the Blender 3.0 file, in name order and in jetpy's axes."""
+    try:
+        from blender_asset_tracer import blendfile
+    except ImportError:
+        raise jetpy.JetpyError(
+            'reading Lambert\'s chapel needs the "upstream" extra: pip install "blender-asset-tracer>=1.20,<2"'
+        ) from None
+    try:
+        with blendfile.BlendFile(path) as blend:
+            objects = {block[b"id", b"name"][2:].decode(): block for block in blend.find_blocks_from_code(b"OB")}
+            matches = filter(None, map(SURFACE_NAME.match, sorted(objects)))
+            surfaces = [_surface(match[1], int(match[2] or 0), objects[match.string]) for match in matches]
+    except Exception as error:  # The reader raises whatever a damaged file happens to cause.
+        raise jetpy.JetpyError(f"cannot read {path} as a Blender 3.0 file: {error}") from error
+    if not surfaces:
+        raise jetpy.JetpyError(f"{path} has no objects named @megatexture")
+    return surfaces
+
+
+def _surface(name: str, group: int, block: Any) -> Surface:
+    mesh = block.get_pointer(b"data")
+    world = np.reshape(block[b"obmat"], (4, 4))
+    points = _column(mesh, b"mvert", b"co", "3f4") @ world[:3, :3] + world[3, :3]
+    # Blender is right-handed with Z up and v up. Exchanging Y and Z mirrors it, so each outline is reversed too.
+    positions = np.rint(points[:, [0, 2, 1]] * STEPS_PER_METRE) / STEPS_PER_METRE
+    uvs = _column(mesh, b"mloopuv", b"uv", "2f4") * (1, -1) + (0, 1)
+    loops = np.hstack([positions[_column(mesh, b"mloop", b"v", "u4")], np.rint(uvs * 1024) / 1024])
+    starts, counts = (_column(mesh, b"mpoly", field, "i4") for field in (b"loopstart", b"totloop"))
+    outlines = [loops[start : start + count][::-1] for start, count in zip(starts, counts, strict=True)]
+    triangles = np.concatenate([outline[jetpy.polygon(outline[:, :3]).faces] for outline in outlines])
+    corners, faces = np.unique(triangles.reshape(-1, 5), axis=0, return_inverse=True)
+    material = next(mesh.iter_array_of_pointers(b"mat", 1)).id_name[2:].decode()
+    return Surface(name, group, material, corners[:, :3], faces.reshape(-1, 3), corners[:, 3:])
+
+
+def _column(mesh: Any, array: bytes, field: bytes, dtype: str) -> NDArray[Any]:
+    """One field of every struct in one of a mesh's arrays."""
+    block = mesh.get_pointer(array)
+    offset = block.abs_offset(field)[0] - block.file_offset
+    layout = np.dtype({"names": ["value"], "formats": [dtype], "offsets": [offset], "itemsize": block.dna_type.size})
+    return np.frombuffer(block.raw_data(), layout, block.count)["value"]
