@@ -13,9 +13,12 @@ from jetpy.kernels.state import Engine, Worker
 from jetpy.kernels.tables import Counter
 from jetpy.spec import Array, f32, i32, lanes, offset, spec, u16
 
+BANDS_PER_SHARE = 4
+
 
 @spec
-def begin_frame(engine: Engine, time: f32, parity: i32) -> None:
+def begin_frame(engine: Engine, time: f32, parity: i32) -> bool:
+    """Returns whether every triangle found room. If not, the frame lacks some; with more room, begin it again."""
     engine.parity = parity
     animate(engine, time)
     if engine.use_given_camera != 0:
@@ -24,16 +27,17 @@ def begin_frame(engine: Engine, time: f32, parity: i32) -> None:
         aim_camera(engine, engine.cameras[engine.cuts[engine.cut].camera])
     place_nodes(engine)
     gather_lamps(engine)
-    previous_waterline = engine.waterline
     assemble(engine)
-    engine.reflected_rows = previous_waterline if engine.fields != 0 else engine.waterline
+    engine.waterlines[parity] = engine.waterline
+    engine.reflected_rows = engine.waterlines[parity ^ engine.fields]
     engine.counters[Counter.TRIANGLES] = engine.triangle_count
     lay_sprites(engine)
+    return engine.wanted_vertices <= engine.vertex_capacity and engine.wanted_triangles <= engine.triangle_capacity
 
 
 @spec
-def begin_field(engine: Engine, field: i32) -> None:
-    begin_frame(engine, field_time(field, engine.header[0].duration), parity_of(field))
+def begin_field(engine: Engine, field: i32) -> bool:
+    return begin_frame(engine, field_time(field, engine.header[0].duration), parity_of(field))
 
 
 @spec(inline=True)
@@ -109,3 +113,20 @@ def finish_rows(engine: Engine, frame: Array[u16], top: i32, bottom: i32) -> Non
         for y in range(top, bottom):
             apply_crt(offset(frame, y * engine.width), engine.width, y, intensity)
     composite_rows(sprites_of(engine, 0), offset(frame, top * engine.width), engine.width, top, bottom, False)
+
+
+@spec
+def draw_share(
+    engine: Engine, worker: Worker, stored: Array[u16], top: i32, bottom: i32, share: i32, shares: i32, finish: bool
+) -> None:
+    """Draw every `shares`-th band of rows top..bottom of a whole frame, and perhaps finish each while it is cached."""
+    rows = (
+        min(engine.band_rows, max((bottom - top) // (BANDS_PER_SHARE * shares), 1)) if shares > 1 else engine.band_rows
+    )
+    start = top + share * rows
+    while start < bottom:
+        stop = min(start + rows, bottom)
+        draw_rows(engine, worker, stored, stored, start, stop)
+        if finish:
+            finish_rows(engine, stored, start, stop)
+        start += shares * rows

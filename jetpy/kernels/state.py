@@ -215,6 +215,7 @@ class Engine:
     run_count: i32
     wanted_vertices: i32  # the most that any frame needed; past the capacity, that frame lost triangles
     wanted_triangles: i32
+    waterlines: Array[i32]  # of the latest field of each parity
     sky: Array[u16]
     live_palettes: Array[u16]
     places: Array[Place]

@@ -208,3 +208,11 @@ def struct(cls: type[T]) -> type[T]:
     """Mark a class as mutable memory with C's layout, which kernels reach by reference."""
     _attach(cls, StructType)
     return cls
+
+
+def fields_of(cls: object) -> dict[str, Any]:
+    """The kernel type of each field of a record or struct."""
+    composite = composite_of(cls)
+    if composite is None:
+        raise SpecError(f"{cls!r} is not a record or a struct")
+    return composite.fields

@@ -1,0 +1,121 @@
+"""A pack made ready for one target: its shader variants, its textures' form and the engine's settings."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jetpy.kernels.decoding import decode_level
+from jetpy.kernels.state import Trait
+from jetpy.kernels.tables import NONE, TEXEL_PADDING, LightKind
+from jetpy.kernels.variant import Filter, Storage, Tint, Variant
+from jetpy.pack.pack import Pack
+from jetpy.render.profiles import Target
+
+# A band's colours and depths stay in a desktop's second-level cache.
+BAND_PIXELS = 80_000
+
+
+@dataclass(eq=False)
+class Build:
+    pack: Pack
+    target: Target
+    tables: dict[str, NDArray[Any]]  # the pack's, and `traits`
+    variants: list[Variant]
+    settings: dict[str, int]  # fields of the Engine
+
+    @property
+    def has_water(self) -> bool:
+        return any(variant.water for variant in self.variants)
+
+    @property
+    def has_hot_cache(self) -> bool:
+        return any(variant.sampling.filter == Filter.CACHED for variant in self.variants)
+
+
+def build_for(pack: Pack, target: Target) -> Build:
+    tables = dict(pack.tables)
+    # Cycling palettes change with time, and the s3 profile runs the very code that the device does.
+    decoded = not target.fields and not tables["textures"]["cycle_size"].any() and len(tables["palettes"]) > 0
+    if decoded:
+        tables |= _decoded_textures(pack)
+    front_to_back = (
+        not tables["header"]["depth_buffer"][0]
+        and all(variant.covers for variant in pack.variants)
+        and any(variant.textured for variant in pack.variants)
+    )
+    point_lights = bool((tables["lights"]["kind"] == LightKind.POINT).any())
+    variants = [
+        _with_sampling(variant, target, decoded)._replace(
+            fields=target.fields, front_to_back=front_to_back, point_lights=point_lights and variant.tint == Tint.PHONG
+        )
+        for variant in pack.variants
+    ]
+    tables["traits"] = np.array([_traits(variant) for variant in variants], np.int32)
+    settings = {
+        "width": target.width,
+        "height": target.height,
+        "columns": target.columns,
+        "rows": target.rows,
+        "fields": target.fields,
+        "front_to_back": front_to_back,
+        "full_detail": target.supersampled,
+        "band_rows": target.rows if front_to_back else min(max(BAND_PIXELS // target.columns, 16), target.rows),
+    }
+    return Build(pack, target, tables, variants, settings)
+
+
+def _with_sampling(variant: Variant, target: Target, decoded: bool) -> Variant:
+    sampling = variant.sampling
+    if target.filter is not None:
+        sampling = sampling._replace(filter=target.filter)
+    sampling = sampling.effective()
+    if sampling.filter == Filter.CACHED and not target.fields:
+        sampling = sampling._replace(filter=Filter.BILINEAR)
+    if decoded and variant.textured:
+        sampling = sampling._replace(storage=Storage.RGB565)
+    return variant._replace(sampling=sampling)
+
+
+def _traits(variant: Variant) -> int:
+    holds = {
+        Trait.MAPPED: variant.mapped,
+        Trait.TEXTURED: variant.textured,
+        Trait.TINTED: variant.tint != Tint.NONE,
+        Trait.FLAT: variant.tint == Tint.FLAT,
+        Trait.LIT: variant.lit,
+        Trait.PHONG: variant.tint == Tint.PHONG,
+        Trait.TRANSLUCENT: variant.translucent,
+        Trait.WATER: variant.water,
+        Trait.WIREFRAME: variant.wireframe,
+    }
+    return sum(trait for trait, present in holds.items() if present)
+
+
+def _decoded_textures(pack: Pack) -> dict[str, NDArray[Any]]:
+    """`texels` with every indexed level after the RGB565 ones, and `levels` to match."""
+    tables = pack.tables
+    levels = tables["levels"].copy()
+    textures = tables["textures"][levels["texture"]]
+    heights = levels["height"] * textures["frames"]
+    sizes = np.where(textures["palette"] == NONE, 0, levels["width"].astype(np.int64) * heights)
+    starts = len(tables["texels"]) + np.cumsum(sizes) - sizes
+    texels = np.zeros(len(tables["texels"]) + sizes.sum() + levels["width"].max() + TEXEL_PADDING, np.uint16)
+    texels[: len(tables["texels"])] = tables["texels"]
+    tiled = _tiled_textures(pack)
+    for index in np.flatnonzero(sizes):
+        offset, width, _, texture = levels[index].tolist()
+        palette = tables["palettes"][textures["palette"][index] :]
+        decode_level(
+            tables["indices"][offset:], palette, width, heights[index], texture in tiled, texels[starts[index] :]
+        )
+        levels["offset"][index] = starts[index]
+    return {"texels": texels, "levels": levels}
+
+
+def _tiled_textures(pack: Pack) -> set[int]:
+    tables = pack.tables
+    tiled = [index for index, variant in enumerate(pack.variants) if variant.sampling.storage == Storage.TILED]
+    nodes = np.isin(tables["programs"]["opaque"], tiled) | np.isin(tables["programs"]["blended"], tiled)
+    return set(tables["materials"]["texture"][tables["nodes"]["material"][nodes]].tolist())

@@ -1,0 +1,90 @@
+"""How long each of the engine's working arrays must be, on the desktop and on the device."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from jetpy.kernels.clipping import MAX_CORNERS
+from jetpy.kernels.placing import MAX_BOUNDS
+from jetpy.kernels.samplers import PAGES_PER_LEVEL
+from jetpy.kernels.sorting import DIGITS
+from jetpy.kernels.tables import Counter, Kind
+from jetpy.kernels.variant import Tint
+from jetpy.render.build import Build
+
+CLIPPING_ROOM = 1024
+
+
+class Capacity(NamedTuple):
+    """Room for one frame. The engine notes what it wanted, and drops what does not fit."""
+
+    vertices: int
+    triangles: int
+
+
+def likely_capacity(build: Build) -> Capacity:
+    """Everything in the fullest cut at once, and some clipping."""
+    tables = build.tables
+    nodes = tables["nodes"]
+    subjects = np.where(nodes["kind"] == Kind.REFLECTION, nodes["content"], np.arange(len(nodes)))
+    kinds, contents = nodes["kind"][subjects], nodes["content"][subjects]
+    meshes, emitters = kinds == Kind.MESH, kinds == Kind.EMITTER
+    totals = []
+    for field, per_particle in (("vertex_count", 3), ("face_count", 1)):
+        counts = np.zeros(len(nodes))
+        counts[meshes] = tables["geometries"][field][contents[meshes]]
+        counts[emitters] = per_particle * tables["emitters"]["count"][contents[emitters]]
+        by_cut = np.bincount(nodes["cut"], counts, minlength=2)
+        totals.append(int(by_cut[0] + by_cut[1:].max()) + CLIPPING_ROOM)
+    return Capacity(*totals)
+
+
+def engine_lengths(build: Build, capacity: Capacity) -> dict[str, int]:
+    """The length of each array of the Engine that is not a table of the pack. All start as zeros."""
+    tables, variants = build.tables, build.variants
+    drawables = int(np.isin(tables["nodes"]["kind"], (Kind.MESH, Kind.EMITTER, Kind.REFLECTION)).sum())
+    sorted_items = max(capacity.triangles, drawables)
+    vertices = capacity.vertices
+    mapped = vertices if any(variant.mapped for variant in variants) else 0
+    return {
+        "given_camera": 1,
+        "counters": len(Counter),
+        "waterlines": 2,
+        "sky": build.target.rows,
+        "live_palettes": len(tables["palettes"]),  # starts as a copy of `palettes`
+        "places": len(tables["nodes"]),
+        "lamps": len(tables["lights"]),
+        "bounds": MAX_BOUNDS,
+        "corners": 2 * MAX_CORNERS,
+        "draws": drawables,
+        "draw_order": drawables,
+        "screen_x": vertices,
+        "screen_y": vertices,
+        "view_z": vertices,
+        "inverse_z": vertices,
+        "u": mapped,
+        "v": mapped,
+        "tints": vertices if any(variant.tint != Tint.NONE for variant in variants) else 0,
+        "normals": vertices if any(variant.tint == Tint.PHONG for variant in variants) else 0,
+        "outside": int(tables["geometries"]["vertex_count"].max(initial=0)),
+        "triangles": capacity.triangles,
+        "order": capacity.triangles,
+        "runs": capacity.triangles + 1,
+        "sort_depths": sorted_items,
+        "sort_keys": sorted_items,
+        "sort_spare": sorted_items,
+        "sort_counts": DIGITS,
+        "screen_sprites": 2 * len(tables["sprites"]),
+        "screen_sprite_counts": 2,
+        "page_slots": len(tables["levels"]) * PAGES_PER_LEVEL if build.has_hot_cache else 0,
+        "hot_texels": 0,
+    }
+
+
+def worker_lengths(build: Build) -> dict[str, int]:
+    """Likewise for each Worker."""
+    columns, rows = build.target.columns, build.settings["band_rows"]
+    return {
+        "nearness": columns * rows if build.tables["header"]["depth_buffer"][0] else 0,
+        "coverage": (columns // 32 + 1) * rows if build.settings["front_to_back"] else 0,
+    }

@@ -1,0 +1,170 @@
+"""The Renderer: a scene and a time in, a frame out."""
+
+import math
+import numbers
+import threading
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jetpy.errors import JetpyError
+from jetpy.kernels.picking import nearness_at, pick
+from jetpy.kernels.tables import NONE
+from jetpy.limits import MAX_THREADS
+from jetpy.pack.cameras import camera_record
+from jetpy.pack.packer import pack_scene
+from jetpy.render.build import build_for
+from jetpy.render.fields import FieldPlayer
+from jetpy.render.frame import Frame
+from jetpy.render.frames import FramePlayer
+from jetpy.render.machine import Machine
+from jetpy.render.profiles import Target, target_of
+from jetpy.scene.camera import Camera
+from jetpy.scene.node import Node
+from jetpy.scene.scene import Scene
+
+
+class Stats(NamedTuple):
+    """Of the latest frame, after culling and clipping."""
+
+    objects: int
+    vertices: int
+    triangles: int
+
+    def __str__(self) -> str:
+        return f"{self.objects} objects, {self.vertices} vertices, {self.triangles} triangles"
+
+
+class Hit(NamedTuple):
+    node: Node
+    face: int  # of the level of detail that was drawn; for an emitter, the particle
+    depth: float
+
+
+class _Source:
+    """A scene's build, kept up to date for a renderer and its forks."""
+
+    def __init__(self, scene: Scene, target: Target) -> None:
+        self.build = build_for(pack_scene(scene), target)
+        self.revision = 0
+        self._lock = threading.Lock()
+
+    def catch_up(self) -> None:
+        with self._lock:
+            pack = self.build.pack
+            if pack.apply_changes() is None:
+                self.build = build_for(pack_scene(pack.scene), self.build.target)
+            self.revision += 1
+
+
+class Renderer:
+    """Draws a scene, following later edits to it.
+
+    `size` is (width, height); by default the profile's. `profile` is "full", "s3" or "hd". `threads` share each frame
+    and never change it. `filter` replaces every texture's own: "nearest", "bilinear", "three-point" or "cached".
+    """
+
+    def __init__(
+        self,
+        scene: Scene,
+        size: Sequence[int] | None = None,
+        profile: str = "full",
+        threads: int = 1,
+        filter: str | None = None,
+    ) -> None:
+        if not (isinstance(threads, numbers.Integral) and 1 <= threads <= MAX_THREADS):
+            raise JetpyError(f"threads must be a whole number from 1 to {MAX_THREADS}, not {threads!r}")
+        target = target_of(size, profile, filter)
+        self.scene, self.size, self.profile, self.threads, self.filter = scene, target[:2], profile, threads, filter
+        self._start(_Source(scene, target))
+
+    def _start(self, source: _Source) -> None:
+        self._source = source
+        self._lock = threading.Lock()
+        self._shape = self.size[::-1]
+        self._load()
+
+    def _load(self) -> None:
+        self._revision = self._source.revision
+        self._build = build = self._source.build
+        self._camera_given = False
+        self.machine = Machine(build, int(self.threads))
+        self.player = FieldPlayer(self.machine) if build.target.fields else FramePlayer(self.machine)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Renderer, (self.scene, self.size, self.profile, self.threads, self.filter)
+
+    def fork(self) -> "Renderer":
+        """Another renderer, for another thread, that shares this one's packed scene."""
+        twin = object.__new__(Renderer)
+        vars(twin).update(vars(self))
+        twin._start(self._source)
+        return twin
+
+    def render(self, time: float = 0.0, camera: Camera | None = None) -> Frame:
+        """The picture at `time` seconds, whatever was rendered before. Past its duration, a scene loops."""
+        pixels = np.empty(self._shape, np.uint16)
+        self._play(pixels, time, camera)
+        return Frame(pixels)
+
+    def render_into(self, pixels: NDArray[np.uint16], time: float = 0.0, camera: Camera | None = None) -> None:
+        """Like `render`, into your own uint16 array of (height, width)."""
+        suits = isinstance(pixels, np.ndarray) and pixels.dtype == np.uint16 and pixels.shape == self._shape
+        if not (suits and pixels.flags.carray):
+            raise JetpyError(f"pixels must be a writable, contiguous uint16 array of shape {self._shape}")
+        self._play(pixels, time, camera)
+
+    def _play(self, pixels: NDArray[np.uint16], time: float, camera: Camera | None) -> None:
+        if not ((type(time) is float or isinstance(time, numbers.Real)) and 0 <= time < math.inf):
+            raise JetpyError(f"time must be a number of seconds, 0 or more, not {time!r}")
+        with self._lock:
+            if self._build.pack.changes or self._revision != self._source.revision:
+                self._follow_edits()
+            if camera is not None or self._camera_given:
+                self._give_camera(camera, time)
+            self.player.play(float(time), pixels)
+
+    def _follow_edits(self) -> None:
+        if self._source.build.pack.changes:
+            self._source.catch_up()
+        if self._source.build is not self._build:
+            self._load()
+            return
+        self._revision = self._source.revision
+        self.machine.load_state()
+        self.player.forget()
+
+    def _give_camera(self, camera: Camera | None, time: float) -> None:
+        engine = self.machine.engine
+        if camera is not None:
+            engine.arrays["given_camera"][:] = camera_record(camera, time, self._build.pack.nodes)
+        engine.struct["use_given_camera"] = self._camera_given = camera is not None
+        self.player.forget()
+
+    @property
+    def stats(self) -> Stats:
+        engine = self.machine.engine.struct[0]
+        return Stats(int(engine["draw_count"]), int(engine["vertex_count"]), int(engine["triangle_count"]))
+
+    def pick(self, x: int, y: int) -> Hit | None:
+        """The nearest triangle at an output pixel of the latest frame, or None."""
+        width, height = self.size
+        if not (isinstance(x, numbers.Real) and isinstance(y, numbers.Real) and 0 <= x < width and 0 <= y < height):
+            raise JetpyError(f"pixel ({x!r}, {y!r}) is outside the {width}x{height} frame")
+        with self._lock:
+            machine = self.machine
+            engine = machine.engine
+            lens = engine.struct["lens"][0]
+            density = self._build.target.columns / width
+            point = (
+                lens["center_x"] + (x + 0.5 - width / 2) * density,
+                lens["center_y"] + (y + 0.5 - height / 2) * density,
+            )
+            number = machine.kernel(pick)(engine.address, *point, False)
+            if number == NONE:
+                return None
+            triangle = engine.arrays["triangles"][number]
+            node = self._build.pack.nodes[engine.arrays["draws"]["node"][triangle["draw"]]]
+            return Hit(node, int(triangle["face"]), 1 / machine.kernel(nearness_at)(engine.address, number, *point))
