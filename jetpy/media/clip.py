@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from jetpy.errors import JetpyError
 from jetpy.files import replacing
-from jetpy.limits import MAX_FRAME_SIDE
+from jetpy.limits import MAX_FRAME_SIDE, MAX_THREADS
 from jetpy.media.film import QUALITIES, Film, Progress
 from jetpy.media.timeline import MAX_FPS, Span, Timeline, checked_fps, checked_time
 from jetpy.pack.loading import load
@@ -20,7 +20,6 @@ from jetpy.render.renderer import Renderer
 from jetpy.scene.scene import Scene
 
 DEFAULT_FPS = 20
-MAX_THREADS = 256
 MAX_INLINE_BYTES = 4_000_000
 FITTING_MARGIN = 0.9
 SMALLEST_FITTED_SIDE = 16
@@ -150,7 +149,7 @@ class Clip:
     def _reduced(self, film: Film, spans: list[Span], share: float) -> Film | None:
         """A film of about `share` times the bytes, taken alike from rate, width and height; None if none is smaller."""
         fps, size = film.timeline.fps, film.renderer.size
-        resizable = self._settings["profile"] != "s3" and min(size) > SMALLEST_FITTED_SIDE
+        resizable = min(size) > SMALLEST_FITTED_SIDE
         if len(film.timeline) > len(spans) and fps > LOWEST_FITTED_FPS:
             fps = max(LOWEST_FITTED_FPS, int(fps * share ** (1 / 3 if resizable else 1) + 0.5 * resizable))
         renderer = film.renderer

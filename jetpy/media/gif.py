@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from jetpy.kernels.blending import blue_of, green_of, red_of
 from jetpy.media.film import Batch, Film
 from jetpy.media.gif_palette import fit_palette, squared_length
 from jetpy.media.lzw import Compressor
@@ -88,5 +89,6 @@ def choose_symbols(
 
 @spec(inline=True)
 def color_error(pixel: i32, entry: i32) -> i32:
-    red, green, blue = (pixel >> 11) * 1053 >> 7, (pixel >> 5 & 63) * 4145 >> 10, (pixel & 31) * 1053 >> 7
+    # c * 255 // 31 and c * 255 // 63, without the divisions.
+    red, green, blue = red_of(pixel) * 1053 >> 7, green_of(pixel) * 4145 >> 10, blue_of(pixel) * 1053 >> 7
     return squared_length(red - (entry & 255), green - (entry >> 8 & 255), blue - (entry >> 16 & 255))

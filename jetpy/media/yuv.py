@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from jetpy.kernels.blending import blue_of, green_of, red_of
 from jetpy.kernels.vectors import Vec3, dot, plus, scaled
 from jetpy.spec import Array, f32, i32, lanes, load_pair, offset, spec, u8, u16
 
@@ -41,12 +42,12 @@ def convert_frame(pixels: Array[u16], width: i32, height: i32, planes: Array[u8]
 
 @spec(inline=True)
 def pair_sum(pair: i32) -> Vec3:
-    return plus(unit_color(pair), unit_color(pair >> 16))
+    return plus(unit_color(pair & 0xFFFF), unit_color(pair >> 16 & 0xFFFF))
 
 
 @spec(inline=True)
 def unit_color(pixel: i32) -> Vec3:
-    return Vec3(f32(pixel >> 11 & 31) * PER_31, f32(pixel >> 5 & 63) * PER_63, f32(pixel & 31) * PER_31)
+    return Vec3(f32(red_of(pixel)) * PER_31, f32(green_of(pixel)) * PER_63, f32(blue_of(pixel)) * PER_31)
 
 
 @spec(inline=True)
