@@ -125,7 +125,7 @@ def cel_step(brightness: f32, bits: i32) -> f32:
 
 @spec(inline=True)
 def illuminate(surface: Surface, normal: Vec3, position: Vec3, gloss_bits: i32) -> Lighting:
-    """Light a unit normal. With gloss_bits, the bit length of the gloss exponent, gloss replaces the broad highlight."""
+    """Light a unit normal. Given the bit length of the gloss exponent, gloss replaces the broad highlight."""
     light = Vec3(0.0, 0.0, 0.0)
     gloss = Vec3(0.0, 0.0, 0.0)
     for index in range(surface.lamp_count):

@@ -2,9 +2,9 @@
 
 from jetpy.kernels.blending import color565, over255
 from jetpy.kernels.camera import VIEW_BOUNDS, parent_from_local, sphere_in_view
-from jetpy.kernels.maths import inverse_sqrt, saturate, to_byte
+from jetpy.kernels.maths import clamp, inverse_sqrt, saturate, to_byte
 from jetpy.kernels.state import Engine, HalfSpace, Trait
-from jetpy.kernels.tables import NONE, Kind, Node
+from jetpy.kernels.tables import NONE, Kind, Node, Texture
 from jetpy.kernels.vectors import (
     Transform,
     Vec3,
@@ -19,7 +19,7 @@ from jetpy.kernels.vectors import (
     scaled,
     unit,
 )
-from jetpy.spec import f32, i32, spec
+from jetpy.spec import f32, float_bits, i32, spec
 
 MIRROR_BOUNDS = 5
 MAX_BOUNDS = VIEW_BOUNDS + MIRROR_BOUNDS
@@ -95,25 +95,38 @@ def geometry_at(engine: Engine, geometry: i32, distance: f32) -> i32:
 
 
 @spec
+def level_at(engine: Engine, texture: Texture, uv_density: f32, distance: f32) -> i32:
+    """One mip for a whole mesh: the first with under two texels to a stored pixel, where the mesh comes nearest."""
+    largest = engine.levels[texture.first_level]
+    per_pixel = uv_density * max(distance, 0.0) / engine.lens.scale
+    exponent = (float_bits(per_pixel * per_pixel * f32(largest.width) * f32(largest.height)) >> 23) - 127
+    return texture.first_level + clamp(exponent >> 1, 0, texture.level_count - 1)
+
+
+@spec
 def add_draw(engine: Engine, index: i32, source: i32) -> None:
     node = engine.nodes[index]
     subject = engine.nodes[source]
     view_from_local = engine.places[index].view_from_local
     center = view_from_local.origin
-    geometry = NONE
     if subject.kind == Kind.MESH:
         center = move(view_from_local, engine.geometries[subject.content].center)
     distance = length(center)
     detail_distance = 0.0 if engine.full_detail != 0 else distance
+    material = engine.materials[subject.material]
+    geometry, level = NONE, NONE
     if subject.kind == Kind.MESH:
         geometry = geometry_at(engine, subject.content, detail_distance)
         if geometry == NONE:
             return
         shape = engine.geometries[geometry]
-        if not sphere_in_view(engine, move(view_from_local, shape.center), shape.radius * stretch_of(view_from_local)):
+        stretch = stretch_of(view_from_local)
+        radius = shape.radius * stretch
+        if not sphere_in_view(engine, move(view_from_local, shape.center), radius):
             return
+        if material.texture != NONE:
+            level = level_at(engine, engine.textures[material.texture], shape.uv_density / stretch, distance - radius)
 
-    material = engine.materials[subject.material]
     alpha = over255(to_byte(material.alpha) * faded_alpha(subject, engine.places[index].alpha, distance))
     program = engine.programs[index]
     shader = program.opaque if program.blended == NONE or (alpha == 255 and program.opaque != NONE) else program.blended
@@ -131,7 +144,9 @@ def add_draw(engine: Engine, index: i32, source: i32) -> None:
     draw.rank = 2 * node.rank + i32(node.depth_test != 0 and traits & Trait.TRANSLUCENT != 0)
     draw.alpha = alpha
     draw.color = color565(material.color)
-    draw.depth = center.z - subject.bias
+    draw.level = level
+    # Unlike depth along the view, distance keeps the order of meshes while the camera turns.
+    draw.depth = distance - subject.bias
     draw.nearness_gain = 1.0
     if subject.bias != 0.0:
         draw.nearness_gain = distance / max(distance - subject.bias, 0.01 * distance)

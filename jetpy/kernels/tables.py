@@ -232,8 +232,7 @@ class Geometry:
     colors: i32  # in `colors`: r | g << 8 | b << 16; or NONE
     center: Vec3  # a bounding sphere
     radius: f32
-    u_extent: f32  # max u - min u
-    v_extent: f32
+    uv_density: f32  # the square root of its area in texture coordinates over its own
     next_distance: f32  # from here on, `next` is drawn in its place; 0 for never
     next: i32  # a later geometry with the same attributes, or NONE to draw nothing
 

@@ -2,7 +2,7 @@
 
 from jetpy.kernels.camera import project
 from jetpy.kernels.lighting import Channels, as_channels, illuminate, lit_tint, pack_channels, surface_of
-from jetpy.kernels.maths import arc_tangent, clamp
+from jetpy.kernels.maths import arc_tangent
 from jetpy.kernels.state import Draw, Engine, Lens, Trait
 from jetpy.kernels.tables import NONE, Geometry
 from jetpy.kernels.vectors import (
@@ -19,7 +19,7 @@ from jetpy.kernels.vectors import (
     turn_back,
     unit,
 )
-from jetpy.spec import Array, f32, float_bits, i32, lanes, offset, record, spec
+from jetpy.spec import Array, f32, i32, lanes, offset, record, spec
 
 NORMAL_SCALE = 511.0  # a normal is stored as three channels of NORMAL_SCALE * (1 + component)
 
@@ -160,29 +160,6 @@ def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32) -> None:
 
 
 @spec
-def choose_level(engine: Engine, draw: Draw, first: i32) -> i32:
-    """One mip for the whole mesh: the texels across it, against the stored pixels across its box on the screen."""
-    texture = engine.textures[engine.materials[draw.material].texture]
-    if texture.level_count == 1:
-        return texture.first_level
-    geometry = engine.geometries[draw.geometry]
-    left, right = engine.screen_x[first], engine.screen_x[first]
-    top, bottom = engine.screen_y[first], engine.screen_y[first]
-    for vertex in range(first + 1, first + geometry.vertex_count):
-        left, right = min(left, engine.screen_x[vertex]), max(right, engine.screen_x[vertex])
-        top, bottom = min(top, engine.screen_y[vertex]), max(bottom, engine.screen_y[vertex])
-    pixels = max(min(right - left, f32(2 * engine.columns)), min(bottom - top, f32(2 * engine.rows)), 1.0)
-    largest = engine.levels[texture.first_level]
-    # A tiling texture repeats beyond the screen too, so count at most one repeat against a capped box.
-    u_extent, v_extent = geometry.u_extent, geometry.v_extent
-    if right - left > f32(2 * engine.columns) or bottom - top > f32(2 * engine.rows):
-        u_extent, v_extent = min(u_extent, 1.0), min(v_extent, 1.0)
-    texels = max(u_extent * f32(largest.width), v_extent * f32(largest.height))
-    exponent = (float_bits(texels / pixels) >> 23) - 127
-    return texture.first_level + clamp(exponent, 0, texture.level_count - 1)
-
-
-@spec
 def shade_vertices(engine: Engine, draw: Draw, first: i32) -> None:
     traits = engine.traits[draw.shader]
     project_vertices(engine, draw, first)
@@ -191,7 +168,5 @@ def shade_vertices(engine: Engine, draw: Draw, first: i32) -> None:
             map_environment(engine, draw, first)
         else:
             map_vertices(engine, draw, first)
-    if traits & Trait.TEXTURED != 0:
-        draw.level = choose_level(engine, draw, first)
     if traits & Trait.TINTED != 0:
         tint_vertices(engine, draw, first, traits)

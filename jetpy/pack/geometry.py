@@ -14,6 +14,9 @@ from jetpy.scene.mesh import Mesh
 # Faces whose normals agree this closely share a vertex under flat shading.
 NORMAL_TOLERANCE = 1e-5
 
+# Texel density is judged from this many faces, at most.
+DENSITY_SAMPLES = 4096
+
 
 class Needs(NamedTuple):
     """The attributes that a mesh and its levels of detail are packed with."""
@@ -103,7 +106,7 @@ def _arrays(mesh: Mesh, needs: Needs) -> Arrays:
         Block(faces, _if_same(mesh.faces, faces)),
         floats,
         None if colors is None else Block(colors @ np.array([1, 1 << 8, 1 << 16], np.uint32)),
-        {"vertex_count": len(per_vertex["positions"]), "face_count": len(faces), **_extents(floats)},
+        {"vertex_count": len(per_vertex["positions"]), "face_count": len(faces), **_extents(floats, faces)},
     )
 
 
@@ -111,7 +114,7 @@ def _if_same(source: NDArray[Any] | None, array: NDArray[Any]) -> NDArray[Any] |
     return source if source is array or (source is not None and np.array_equal(source, array)) else None
 
 
-def _extents(floats: dict[str, Block]) -> dict[str, Any]:
+def _extents(floats: dict[str, Block], faces: NDArray[np.int32]) -> dict[str, Any]:
     positions = floats["positions"].data
     if not positions.size:
         return {}
@@ -119,8 +122,15 @@ def _extents(floats: dict[str, Block]) -> dict[str, Any]:
     offsets = positions - center[:, None].astype(float)
     # The margin covers rounding the radius to 32 bits.
     radius = np.sqrt(np.einsum("ij,ij->j", offsets, offsets).max()) * (1 + 1e-6)
-    u_extent, v_extent = np.ptp(floats["uvs"].data, axis=1).tolist() if "uvs" in floats else (0, 0)
-    return {"center": tuple(center.tolist()), "radius": radius, "u_extent": u_extent, "v_extent": v_extent}
+    density = _uv_density(positions, floats["uvs"].data, faces) if "uvs" in floats else 0
+    return {"center": tuple(center.tolist()), "radius": radius, "uv_density": density}
+
+
+def _uv_density(positions: NDArray[Any], uvs: NDArray[Any], faces: NDArray[np.int32]) -> float:
+    corners = np.concatenate([positions, uvs])[:, faces[:: len(faces) // DENSITY_SAMPLES + 1]].astype(float)
+    (x, y, z, u, v), (x2, y2, z2, u2, v2) = corners[..., 1] - corners[..., 0], corners[..., 2] - corners[..., 0]
+    area = np.sqrt((y * z2 - z * y2) ** 2 + (z * x2 - x * z2) ** 2 + (x * y2 - y * x2) ** 2).sum()
+    return min(float(np.sqrt(np.abs(u * v2 - v * u2).sum() / area)), 1e30) if area else 0.0
 
 
 def _unweld(
