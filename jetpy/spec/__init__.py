@@ -17,7 +17,7 @@ from jetpy.spec.primitives import (
     offset,
     trailing_zeros,
 )
-from jetpy.spec.types import SpecError, dtype_of, record, struct
+from jetpy.spec.types import SpecError, Unpackable, dtype_of, record, struct
 
 if TYPE_CHECKING:
     from jetpy.spec.c_emitter import CSource, emit_c
@@ -62,6 +62,7 @@ __all__ = [
     "Spec",
     "SpecError",
     "Table",
+    "Unpackable",
     "assembly",
     "bits_float",
     "ceil_int",

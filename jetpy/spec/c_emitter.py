@@ -76,7 +76,12 @@ def _source_path(spec: Spec) -> str:
 
 
 def _describe(value: Any) -> str:
-    return value.name or "0" if isinstance(value, enum.Enum) else re.sub(r" at 0x\w+", "", repr(value))
+    """A `Const` value in brief: a named tuple shows only the fields that differ from their defaults."""
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        defaults = getattr(value, "_field_defaults", {})
+        given = {name: item for name, item in value._asdict().items() if (name, item) not in defaults.items()}
+        return f"({', '.join(f'{name}={_describe(item)}' for name, item in given.items())})"
+    return str(value.name) if isinstance(value, enum.Enum | Spec) else re.sub(r" at 0x\w+", "", repr(value))
 
 
 def _free_names(node: ir.Node) -> set[str]:

@@ -1,6 +1,7 @@
 """What the checker knows at one point of a function, and how constants take a type."""
 
 import ast
+import builtins
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,7 @@ class Scope:
     def __init__(self, program: "Program", function: ir.Function) -> None:
         self.program = program
         self.function = function
-        self.namespace = function.spec.namespace
+        self.namespace = {**vars(builtins), **function.spec.namespace}
         self.constants = {name: Constant(value, name) for name, value in function.consts.items()}
         self.types: dict[str, Type] = dict(function.parameters)
         self.assigned = {*function.parameters, *function.consts}  # On every path to this point.

@@ -78,6 +78,9 @@ class _Walker:
             self._visit_names(_names_in(value), value.namespace)
         elif isinstance(value, Composite):
             self.visit((type(value).__name__, *value.fields.items()))
+        elif isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in LIBRARIES:
+            # Held as a value, so there is no telling which of its names a kernel reads.
+            self._visit_all(item for item in vars(value).items() if not item[0].startswith("__"))
         elif isinstance(value, dict):
             self.visit(tuple(value.items()))
         elif isinstance(value, set | frozenset):

@@ -34,12 +34,12 @@ class Spec:
 
     @property
     def namespace(self) -> Mapping[str, Any]:
-        """The names that the body can see, apart from its own variables."""
+        """The names that the body can see, apart from its own variables and Python's built-ins."""
         function, enclosing = self.function, {}
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
             with suppress(ValueError):  # The cell is still empty.
                 enclosing[name] = cell.cell_contents
-        return ChainMap(enclosing, function.__globals__, function.__builtins__)
+        return ChainMap(enclosing, function.__globals__) if enclosing else function.__globals__
 
     @functools.cached_property
     def source(self) -> str:

@@ -189,16 +189,19 @@ def _attach(cls: Any, kind: type[Composite]) -> None:
     cls._kernel_type = kind(cls, frame.f_globals, {} if frame.f_locals is frame.f_globals else dict(frame.f_locals))
 
 
-def _field_values(self: Any) -> Iterator[Any]:
-    return (getattr(self, name) for name in type(self).__annotations__)
+class Unpackable:
+    """Every record unpacks, but a type checker sees that only in those derived from this."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return (getattr(self, name) for name in type(self).__annotations__)
 
 
 @dataclass_transform(frozen_default=True)
 def record(cls: type[T]) -> type[T]:
-    """Mark a class as an immutable kernel value. Derive it from NamedTuple if a type checker must see it unpack."""
+    """Mark a class, or a named tuple, as an immutable kernel value."""
     if not issubclass(cls, tuple):
         cls = dataclass(frozen=True)(cls)
-        cls.__iter__ = _field_values  # type: ignore[attr-defined]
+        cls.__iter__ = Unpackable.__iter__  # type: ignore[attr-defined]
     _attach(cls, RecordType)
     return cls
 

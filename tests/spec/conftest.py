@@ -6,12 +6,13 @@ import uuid
 import llvmlite.binding
 import pytest
 
-from jetpy.spec import Spec, compile_kernel
+from jetpy.spec import Spec, compile_kernel, llvm_machine
 from jetpy.spec.host_c import compile_c_kernels
 
 STRICT_C = ["-O1", "-Wall", "-Wextra", "-Werror", "-pedantic"]
 UNDEFINED_BEHAVIOUR_TRAPS = ["-fsanitize=undefined,float-cast-overflow", "-fsanitize-undefined-trap-on-error"]
-NEEDED_FEATURES = {"skylake-avx512": "avx512bw", "haswell": "avx2"}
+NEEDED_FEATURES = {"skylake-avx512": "avx512bw", "haswell": "avx2", "nehalem": "sse4.2"}
+PORTABLE = "nehalem"  # Compiled without x86 intrinsics, as for ARM.
 
 
 @pytest.fixture(scope="module", params=["host", *NEEDED_FEATURES, "generic", "c"])
@@ -30,6 +31,9 @@ def build(request, require, tmp_path_factory):
             patch.setenv("JETPY_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
             if target != "host":
                 patch.setenv("NUMBA_CPU_NAME", target)
+            if target == PORTABLE:
+                features = llvm_machine.features_of(llvm_machine.current_target())._replace(x86=False)
+                patch.setattr(llvm_machine, "features_of", lambda _: features)
             for name, (function, consts) in entries.items():
                 kernels[name] = compile_kernel(function, **consts)
                 function.kernels.clear()

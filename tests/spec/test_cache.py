@@ -84,6 +84,13 @@ def test_an_edit_in_another_file_recompiles(modules, restart, tmp_path, old, new
     assert restart()(1) == ANSWER + change
 
 
+def test_an_edit_to_a_module_passed_as_a_constant_recompiles(module_from):
+    module = module_from("@spec\ndef read(settings: Const[object]) -> i32:\n    return settings.LEVEL")
+    settings = module_from("")
+    for settings.LEVEL in (1, 2):
+        assert importlib.reload(module).read(settings) == settings.LEVEL
+
+
 def test_a_warm_start_checks_nothing(restart, monkeypatch):
     restart()(1)
     monkeypatch.delattr(Program, "check")

@@ -18,6 +18,7 @@ from jetpy.spec import (
     Array,
     Const,
     Table,
+    Unpackable,
     bits_float,
     ceil_int,
     dot_pairs,
@@ -158,7 +159,7 @@ class Mode(enum.IntEnum):
 
 
 @record
-class Pair:
+class Pair(Unpackable):
     low: i32
     high: u8 = 3
 

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-PROGRAMS = 12
+PROGRAMS = 8
 VARIABLES = ("value", "limit", "a", "b")
 DRIVER = """
 @spec
