@@ -1,0 +1,51 @@
+"""Finds ESP-IDF, and runs its idf.py on a generated project."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from jetpy.errors import JetpyError
+
+VERSION = "6.0"
+HOW_TO_INSTALL = (
+    f"Install ESP-IDF {VERSION} for the ESP32-S3 (https://docs.espressif.com/projects/esp-idf/en/v6.0.1/esp32s3/"
+    "get-started/), then run its activation script in this terminal, such as `. ~/esp/esp-idf/export.sh`"
+)
+
+
+def idf_command() -> list[str]:
+    """The words that run idf.py, under ESP-IDF's own Python where that is known: jetpy's lacks its packages."""
+    home, environment = os.environ.get("IDF_PATH"), os.environ.get("IDF_PYTHON_ENV_PATH")
+    if home and environment:
+        script = Path(home, "tools", "idf.py")
+        python = shutil.which("python", path=Path(environment, "Scripts" if os.name == "nt" else "bin"))
+        if python and script.is_file():
+            return [python, str(script)]
+    if program := shutil.which("idf.py"):
+        return [program]
+    raise JetpyError(f"ESP-IDF is not active: idf.py is not on the PATH. {HOW_TO_INSTALL}")
+
+
+def find_idf() -> list[str]:
+    """Like `idf_command`, once it has been seen to run and to be the right version."""
+    command = idf_command()
+    answer = subprocess.run([*command, "--version"], capture_output=True, text=True, errors="replace", check=False)
+    version = re.search(r"ESP-IDF v?(\d+\.\d+)\S*", answer.stdout)
+    if answer.returncode or version is None:
+        raise JetpyError(f"`idf.py --version` failed: {(answer.stderr or answer.stdout).strip()}\n{HOW_TO_INSTALL}")
+    if version[1] != VERSION:
+        raise JetpyError(f"found {version[0]}, but the firmware is written for {VERSION}.x. {HOW_TO_INSTALL}")
+    return command
+
+
+def build_and_flash(idf: list[str], folder: Path, port: str, monitor: bool = False) -> None:
+    if subprocess.run([*idf, "build"], cwd=folder, check=False).returncode:
+        raise JetpyError(f"the build failed, as shown above; the project is in {folder}")
+    actions = ["flash", "monitor"] if monitor else ["flash"]
+    if subprocess.run([*idf, "--port", port, *actions], cwd=folder, check=False).returncode:
+        raise JetpyError(
+            f"flashing through {port} failed. Check the port's name, that no monitor holds it, and that the cable "
+            "carries data; then hold BOOT, tap RESET and try again"
+        )
