@@ -6,11 +6,14 @@ import signal
 import sys
 from collections.abc import Iterable
 from importlib import import_module
-
-import typer
+from typing import TYPE_CHECKING
 
 from jetpy.errors import JetpyError
 
+if TYPE_CHECKING:
+    import typer
+
+INTERRUPTED = 130
 COMMANDS = (
     "render",
     "scenes",
@@ -20,7 +23,9 @@ COMMANDS = (
 """The command NAME is the function NAME in jetpy/cli/NAME.py, which imports the engine only when called."""
 
 
-def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
+def application(names: Iterable[str] = COMMANDS) -> "typer.Typer":
+    import typer
+
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(help="Write a scene in Python, see it anywhere, flash the same pixels.")(lambda: None)
     for name in names:
@@ -35,8 +40,10 @@ def run(arguments: list[str]) -> int:
         application(names)(arguments, prog_name="jetpy")
     except SystemExit as stop:
         return int(stop.code or 0)
-    except (JetpyError, OSError) as error:
-        print(f"jetpy: {error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (JetpyError, OSError, MemoryError) as error:
+        print(f"jetpy: {str(error) or 'out of memory'}", file=sys.stderr)
         return 1
     return 0
 
@@ -47,4 +54,8 @@ def main() -> None:
     # A `kill` unwinds like Ctrl-C, so that it too leaves no partial file.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     logging.basicConfig(format="jetpy: %(message)s")
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    if status == INTERRUPTED:
+        sys.stdout.flush()
+        os._exit(status)  # Partial files are gone by now. Python would wait for threads that are compiling or encoding.
+    sys.exit(status)

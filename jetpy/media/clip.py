@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from jetpy.errors import JetpyError
 from jetpy.files import replacing
 from jetpy.limits import MAX_FRAME_SIDE, MAX_THREADS
-from jetpy.media.film import QUALITIES, Film, Progress
+from jetpy.media.film import QUALITIES, Film, Progress, interruptibly, usable_cores
 from jetpy.media.timeline import MAX_FPS, Span, Timeline, checked_fps, checked_time
 from jetpy.pack.loading import load
 from jetpy.render.frame import Frame
@@ -102,7 +102,7 @@ class Clip:
 
     def renderer(self, **overrides: Any) -> Renderer:
         """A new Renderer with this clip's settings."""
-        return Renderer(self.scene, **(self._settings | overrides))
+        return interruptibly(lambda: Renderer(self.scene, **(self._settings | overrides)))
 
     def save(
         self,
@@ -116,8 +116,8 @@ class Clip:
         """Write a .gif, .mp4, .webp, .png or .rgb565 file. A PNG of a whole scene is its first frame.
 
         `quality="high"` makes a closer, larger GIF, MP4 or WebP. Rate and scale are lowered until the file has at most
-        `max_size` bytes. `threads` defaults to one for each core.
-        `progress` is called with the frames done and the frames in all.
+        `max_size` bytes. `threads` defaults to one for each core. `progress` is called with the frames done and the
+        frames in all.
         """
         kind = format_of(path)
         if quality not in QUALITIES:
@@ -132,7 +132,9 @@ class Clip:
             raise JetpyError("a PNG holds one picture: give one time, or write a .gif, .mp4 or .webp")
         write = import_module(f"jetpy.media.{kind.writer}").write
         with replacing(path) as scratch:
-            film = first = Film(self.renderer(), timeline, threads, progress, quality)
+            # Threads share a film by frames, and a single picture by rows.
+            renderer = self.renderer(threads=(threads or usable_cores()) if len(timeline) == 1 else 1)
+            film = first = Film(renderer, timeline, threads, progress, quality)
             if max(film.renderer.size) > kind.max_side:
                 raise JetpyError(f"a side of a {scratch.suffix} file has at most {kind.max_side} pixels")
             while True:

@@ -6,11 +6,12 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jetpy.limits import MAX_THREADS
 from jetpy.media.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ QUALITIES = ("normal", "high")
 PIXELS_IN_FLIGHT = 50_000_000
 """Bounds the default number of threads, and so the memory, on machines with many cores."""
 
+T = TypeVar("T")
 Progress = Callable[[int, int], object]
 """Called with the frames done and the frames in all."""
 
@@ -91,5 +93,15 @@ class Film:
             pool.shutdown(wait=False, cancel_futures=True)
 
 
+def interruptibly(function: Callable[[], T]) -> T:
+    """Call on another thread, because Ctrl-C cannot reach one that is inside the compiler."""
+    pool = ThreadPoolExecutor(1, "jetpy-film")
+    try:
+        return pool.submit(function).result()
+    finally:
+        pool.shutdown(wait=False)
+
+
 def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, MAX_THREADS)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from jetpy.media.film import Film
+from jetpy.media.film import Film, interruptibly
 
 
 def write(film: Film, path: Path) -> None:
-    film.renderer.render(float(film.timeline.times[0])).save(path)
+    interruptibly(lambda: film.renderer.render(float(film.timeline.times[0]))).save(path)
