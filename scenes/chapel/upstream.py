@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,16 +19,34 @@ from . import tour
 
 WORLD = Path("assets/world/test.blend")
 IMAGES = Path("assets/materials/megatextures")
-SURFACE_NAME = re.compile(r"@megatexture (\S+)(?: sort_group (-?\d+))?")
+SURFACE_NAME = re.compile(r"@megatexture (\S+)")
 LARGEST_SIDE = 512
 PALETTE_CODE = ("mips.py", "palette.py", "quantize.py", "quantize_loops.py")
-# Corners that should meet differ by up to a few thousandths of a metre, so they are snapped to this grid.
+# Jet's grid. Snapping to it makes corners that nearly meet do so exactly.
 STEPS_PER_METRE = 256
+# Many corners lie partway along a neighbour's edge, where rounding would let a pixel through. Surfaces overlap by this.
+OVERLAP_METRES = 2e-5
+# These hide each other both ways across the aisle, so they share a group and are sorted in each frame.
+PEW_SIDES = r"bench.*(front|back|side)"
+# Nothing on the tour is hidden by a surface of an earlier stage. Lambert's own sort groups are coarser, and not exact.
+STAGES = (
+    r"window_(main|(left|right)_\d)|window.*bottom|ceiling.*|floor_main|entry_(door|floor)",
+    r"window.*|entry.*",
+    r"wall.*",
+    r"floor_upper",
+    r"altar_front",
+    r"floor_ramp",
+    r"beam_[lr]_(back|front)",
+    r"beam_[lr]_bottom",
+    r"beam_c.*",
+    PEW_SIDES,
+    r"bench.*top",
+    r".*",
+)
 
 
 class Surface(NamedTuple):
     name: str
-    group: int
     material: str
     vertices: NDArray[np.float64]
     faces: NDArray[np.int64]
@@ -50,8 +69,10 @@ def load(checkout: str | os.PathLike[str]) -> jetpy.Scene:
     return _staged(meshes)
 
 
-def _staged(meshes: Any) -> jetpy.Scene:
-    scene = tour.stage()
+def _staged(meshes: Sequence[jetpy.Mesh]) -> jetpy.Scene:
+    scene = tour.stage(name="chapel")
+    # From inside the doorway its lining would have to be painted last, not before the walls.
+    scene.controller = jetpy.Controller(bounds=[tour.NAVE], floor=tour.ALTAR_STEPS)
     scene.add(meshes)
     return scene
 
@@ -74,10 +95,33 @@ def _convert(folder: Path) -> list[jetpy.Mesh]:
         )
         for name in sorted({surface.material for surface in surfaces})
     }
-    return [
-        jetpy.Mesh(vertices, faces, uvs=uvs, material=materials[material], name=name, group=group, sort="mesh")
-        for name, group, material, vertices, faces, uvs in surfaces
+    meshes = [
+        jetpy.Mesh(_widened(vertices, faces), faces, uvs=uvs, material=materials[material], name=name, sort="mesh")
+        for name, material, vertices, faces, uvs in surfaces
     ]
+    turns = [_painting_order(mesh) for mesh in meshes]
+    for mesh, turn in zip(meshes, turns, strict=True):
+        mesh.group = sorted(set(turns)).index(turn)
+    return meshes
+
+
+def _widened(vertices: NDArray[np.float64], faces: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Each edge pushes its two ends outwards in its own plane. The pushes of a shared edge cancel."""
+    ends = np.roll(faces, -1, axis=1)
+    pushes = np.cross(vertices[ends] - vertices[faces], jetpy.Mesh(vertices, faces).face_normals()[:, None])
+    pushes *= OVERLAP_METRES / np.linalg.norm(pushes, axis=2, keepdims=True).clip(1e-9)
+    widened = vertices.copy()
+    for corners in (faces, ends):
+        np.add.at(widened, corners, pushes)
+    return widened
+
+
+def _painting_order(mesh: jetpy.Mesh) -> tuple[int, float]:
+    """By stage, and then, of surfaces that face the same way, from the rearmost."""
+    stage = next(number for number, pattern in enumerate(STAGES) if re.fullmatch(pattern, mesh.name))
+    facing, center = np.sign(mesh.face_normals()[0].round(3)), mesh.vertices.mean(axis=0)
+    axis = 2 if facing[2] else 0
+    return stage, 0 if STAGES[stage] == PEW_SIDES else round(facing[axis] * center[axis], 3)
 
 
 def read_image(folder: Path, material: str) -> NDArray[np.uint8]:
@@ -106,7 +150,7 @@ def read_surfaces(path: Path) -> list[Surface]:
         with blendfile.BlendFile(path) as blend:
             objects = {block[b"id", b"name"][2:].decode(): block for block in blend.find_blocks_from_code(b"OB")}
             matches = filter(None, map(SURFACE_NAME.match, sorted(objects)))
-            surfaces = [_surface(match[1], int(match[2] or 0), objects[match.string]) for match in matches]
+            surfaces = [_surface(match[1], objects[match.string]) for match in matches]
     except Exception as error:  # The reader raises whatever a damaged file happens to cause.
         raise jetpy.JetpyError(f"cannot read {path} as a Blender 3.0 file: {error}") from error
     if not surfaces:
@@ -114,7 +158,7 @@ def read_surfaces(path: Path) -> list[Surface]:
     return surfaces
 
 
-def _surface(name: str, group: int, block: Any) -> Surface:
+def _surface(name: str, block: Any) -> Surface:
     mesh = block.get_pointer(b"data")
     world = np.reshape(block[b"obmat"], (4, 4))
     points = _column(mesh, b"mvert", b"co", "3f4") @ world[:3, :3] + world[3, :3]
@@ -127,7 +171,7 @@ def _surface(name: str, group: int, block: Any) -> Surface:
     triangles = np.concatenate([outline[jetpy.polygon(outline[:, :3]).faces] for outline in outlines])
     corners, faces = np.unique(triangles.reshape(-1, 5), axis=0, return_inverse=True)
     material = next(mesh.iter_array_of_pointers(b"mat", 1)).id_name[2:].decode()
-    return Surface(name, group, material, corners[:, :3], faces.reshape(-1, 3), corners[:, 3:])
+    return Surface(name, material, corners[:, :3], faces.reshape(-1, 3), corners[:, 3:])
 
 
 def _column(mesh: Any, array: bytes, field: bytes, dtype: str) -> NDArray[Any]:

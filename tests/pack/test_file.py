@@ -121,3 +121,11 @@ def fuzz(path, rounds, seed):
 
 def test_fuzzed_files_are_refused_or_pack_soundly(saved):
     assert 0 < fuzz(saved, 200, seed=1) < 200
+
+
+def test_a_loaded_scene_draws_the_same_pixels(busy_scene, saved):
+    renderers = [jetpy.Renderer(scene, size=(96, 64)) for scene in (busy_scene, jetpy.load(saved))]
+    for time in (0.5, 2.5):
+        original, loaded = (renderer.render(time=time).rgb565 for renderer in renderers)
+        assert len(np.unique(original)) > 50
+        assert np.array_equal(original, loaded)
