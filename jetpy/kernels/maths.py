@@ -1,14 +1,12 @@
 """Elementary functions from plain arithmetic, so that every target gives the same bits."""
 
-from typing import NamedTuple
-
-from jetpy.spec import bits_float, f32, float_bits, floor_int, i32, record, spec, u32
+from jetpy.spec import Unpackable, bits_float, f32, float_bits, floor_int, i32, record, spec, u32
 
 RADIANS_PER_DEGREE = 0.017453292519943295
 
 
 @record
-class SinCos(NamedTuple):
+class SinCos(Unpackable):
     sin: f32
     cos: f32
 

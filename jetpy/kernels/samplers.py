@@ -3,12 +3,10 @@
 Coordinates count UV_ONE to a whole texture. Jet's count 1024, so its u is our u >> JET_SHIFT.
 """
 
-from typing import NamedTuple
-
 from jetpy.kernels.blending import BLUE, GREEN, blue_of, green_of, pack565, red_of
 from jetpy.kernels.maths import clamp
 from jetpy.kernels.variant import Address, Filter, Sampling, Storage
-from jetpy.spec import Array, Const, dot_pairs, f32, floor_int, i32, lanes, load_pair, record, spec, u8, u16
+from jetpy.spec import Array, Const, Unpackable, dot_pairs, f32, floor_int, i32, lanes, load_pair, record, spec, u8, u16
 
 UV_BITS = 16
 UV_ONE = 1 << UV_BITS
@@ -38,7 +36,7 @@ class Sampler:
 
 
 @record
-class Neighbours(NamedTuple):
+class Neighbours(Unpackable):
     """Four texels, left in the low half of a word and right in the high, and the 0..1023 position between them."""
 
     upper: i32
