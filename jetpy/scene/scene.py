@@ -136,6 +136,12 @@ class Scene(Container):
             if isinstance(animation, Formula):
                 animation.keys(duration if cut is None else cut.end - cut.start)
 
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """For notebooks. Drawing is a higher layer's job, so this asks for it by its public name."""
+        import jetpy
+
+        return jetpy.show(self)._repr_mimebundle_(**options)
+
     def __getstate__(self) -> dict[str, Any]:
         self.sample_functions()
         return super().__getstate__()

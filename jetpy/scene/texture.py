@@ -1,5 +1,6 @@
 """Images as the engine samples them: RGB565, indexed8 or tiled."""
 
+import io
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -114,6 +115,12 @@ class Texture(Editable):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(from_rgb565(self.rgb565), dtype)
+
+    def _repr_png_(self) -> bytes:
+        from PIL import Image
+
+        Image.fromarray(from_rgb565(self.rgb565)).save(file := io.BytesIO(), "PNG")
+        return file.getvalue()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
