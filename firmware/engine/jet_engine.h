@@ -59,6 +59,11 @@ void jet_end_field(uint16_t *buffer, const uint16_t *previous);
 /* Writes JET_WIDTH pixels with sprites, high byte first, to a 4-byte aligned `out`. Integer only. */
 void jet_scanout_row(uint32_t field, const uint16_t *buffer, int row, uint16_t *out);
 
+/* For one core and a display driver of your own: makes a field and calls `send` with each of its rows, as
+ * jet_scanout_row writes them. `y` is the output row. Swap `buffer` and `previous` from one field to the next. */
+typedef void (*jet_row_callback)(int y, const uint16_t *pixels, void *user);
+void jet_play_field(uint32_t field, uint16_t *buffer, const uint16_t *previous, jet_row_callback send, void *user);
+
 /* How many triangles the latest field drew. */
 int jet_triangles(void);
 

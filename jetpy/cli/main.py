@@ -19,6 +19,8 @@ COMMANDS = (
     "scenes",
     "new",
     "pack",
+    "engine",
+    "verify",
 )
 """The command NAME is the function NAME in jetpy/cli/NAME.py, which imports the engine only when called."""
 

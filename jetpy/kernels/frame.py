@@ -37,7 +37,7 @@ def begin_frame(engine: Engine, time: f32, parity: i32) -> bool:
 
 @spec
 def begin_field(engine: Engine, field: i32) -> bool:
-    return begin_frame(engine, field_time(field, engine.header[0].duration), parity_of(field))
+    return begin_frame(engine, field_time(field + engine.skipped_fields, engine.header[0].duration), parity_of(field))
 
 
 @spec(inline=True)

@@ -195,6 +195,7 @@ class Engine:
     given_camera: Array[Camera]
     use_given_camera: i32
     counters: Array[i32]
+    skipped_fields: i32  # how far a slow display has moved the animation on
 
     # This frame.
     time: f32

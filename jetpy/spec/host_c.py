@@ -14,25 +14,30 @@ from jetpy.spec.c_emitter import emit_c
 from jetpy.spec.function import as_spec
 from jetpy.spec.kernel import Kernel
 
-FLAGS = ("-std=c99", "-O2", "-ffp-contract=off", "-shared", "-fPIC")
+FLAGS = ("-std=c99", "-O2", "-ffp-contract=off")
+
+
+def run_compiler(arguments: Sequence[str | Path]) -> None:
+    """Run `cc`, or the compiler that CC names."""
+    compiler = shlex.split(os.environ.get("CC") or "cc")
+    try:
+        run = subprocess.run([*compiler, *arguments], capture_output=True, text=True)
+    except FileNotFoundError:
+        raise JetpyError(f"building the C needs a compiler, and {compiler[0]} was not found; set CC") from None
+    if run.returncode:
+        raise JetpyError(f"{compiler[0]} could not build the generated C:\n{run.stderr}")
 
 
 def compile_c_kernels(
     entries: Mapping[str, tuple[Any, Mapping[str, Any]]], flags: Sequence[str] = ()
 ) -> dict[str, Kernel]:
-    """Build several kernels in one run of `cc`, or of the compiler that CC names. `entries` is as for `emit_c`."""
+    """Build several kernels in one run of the compiler. `entries` is as for `emit_c`."""
     code = emit_c(entries)
-    compiler = shlex.split(os.environ.get("CC") or "cc")
     with tempfile.TemporaryDirectory(prefix="jetpy-", ignore_cleanup_errors=True) as folder:
         source, output = Path(folder, "jet_kernels.c"), Path(folder, "jet_kernels.so")
         source.write_text(code.source)
         source.with_suffix(".h").write_text(code.header)
-        try:
-            run = subprocess.run([*compiler, *FLAGS, *flags, source, "-o", output], capture_output=True, text=True)
-        except FileNotFoundError:
-            raise JetpyError(f"building the C needs a compiler, and {compiler[0]} was not found; set CC") from None
-        if run.returncode:
-            raise JetpyError(f"{compiler[0]} could not build the generated C:\n{run.stderr}")
+        run_compiler([*FLAGS, "-shared", "-fPIC", *flags, source, "-o", output])
         library = ctypes.CDLL(str(output))
     return {
         name: Kernel(as_spec(function), ctypes.cast(library[name], ctypes.c_void_p).value or 0)

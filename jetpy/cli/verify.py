@@ -1,0 +1,49 @@
+"""`jetpy verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jetpy.cli.options import FilterOption, SceneArgument, SceneOptions, load_scene
+
+
+def verify(
+    scene: SceneArgument,
+    board: Annotated[str, typer.Option(metavar="NAME|FILE", help="The board, whose panel gives the size.")] = "jet",
+    log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Check a serial log of the firmware's self-check instead.")
+    ] = None,
+    fields: Annotated[int | None, typer.Option(min=1, help="How many to play. Default: the whole timeline.")] = None,
+    difference: Annotated[Path, typer.Option(metavar="FILE", help="Where a difference is drawn.")] = Path(
+        "difference.png"
+    ),
+    filter: FilterOption = None,
+    option: SceneOptions = None,
+) -> None:
+    """Check that the generated C draws the same pixels as the s3 profile."""
+    from jetpy.port.board import load_board
+    from jetpy.port.engine import generate_engine
+    from jetpy.port.verify import first_difference, read_log, wrong_hashes
+    from jetpy.render.renderer import Renderer
+
+    size = load_board(board).render_size
+    logged = read_log(log) if log else None
+    loaded = load_scene(scene, option)
+    renderer = Renderer(loaded, size, "s3", filter=filter)
+    if logged:
+        if wrong := wrong_hashes(renderer, logged):
+            print(f"Field {wrong[0]} is the first that differs, of {len(wrong):,} among the log's {len(logged):,}.")
+            print("Give the same scene, --board, --filter and --option as when the firmware was made.")
+            raise typer.Exit(1)
+        print(f"All {len(logged):,} logged fields match the s3 profile.")
+        return
+
+    engine = generate_engine(loaded, size, filter=filter)
+    count = fields or engine.field_count
+    if found := first_difference(engine, renderer, count):
+        print(f"Field {found.field} is the first that differs, in {found.pixel_count:,} pixels.")
+        found.picture().save(difference)
+        print(f"Wrote {difference}: the s3 profile's field, the C's, and where they differ.")
+        raise typer.Exit(1)
+    print(f"All {count:,} fields of the generated C match the s3 profile at {size[0]}x{size[1]}.")

@@ -1,0 +1,81 @@
+"""One scene as portable C: the kernels that it uses, its pack, and the code that joins them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jetpy_firmware
+from jetpy.kernels.frame import begin_field, draw_field_rows
+from jetpy.kernels.hashing import hash_row
+from jetpy.kernels.raster import draw_run
+from jetpy.kernels.scanout import scan_out_row
+from jetpy.pack.packer import pack_scene
+from jetpy.port.engine_binding import BANNER, bind, shader_name
+from jetpy.port.engine_memory import Block, arena_bytes, lay_out, needed_capacity, timeline_fields, with_small_bands
+from jetpy.render.build import Build, build_for
+from jetpy.render.profiles import target_of
+from jetpy.scene.scene import Scene
+from jetpy.spec import emit_c
+
+SOURCES = Path(jetpy_firmware.__file__).parent / "engine"
+PACK_NAME = "scene.jetpack"
+FAST_BYTES = 45_000
+# What jet_engine.c calls, each as jet_kernel_NAME.
+KERNELS = (begin_field, draw_field_rows, scan_out_row, hash_row)
+
+
+@dataclass(frozen=True)
+class Engine:
+    files: dict[str, str]  # C sources and headers, by name
+    pack: bytes
+    blocks: list[Block]
+    build: Build
+
+    @property
+    def fast_bytes(self) -> int:
+        return arena_bytes(self.blocks, "fast")
+
+    @property
+    def bulk_bytes(self) -> int:
+        return arena_bytes(self.blocks, "bulk")
+
+    @property
+    def field_count(self) -> int:
+        """The length of the timeline."""
+        return timeline_fields(self.build)
+
+    def contents(self) -> dict[str, bytes]:
+        """The sources and the pack, by file name."""
+        return {name: text.encode() for name, text in self.files.items()} | {PACK_NAME: self.pack}
+
+
+def generate_engine(
+    scene: Scene, size: Sequence[int] | None = None, fast_bytes: int = FAST_BYTES, filter: str | None = None
+) -> Engine:
+    """The engine that draws what `Renderer(scene, size, "s3", filter=filter)` does.
+
+    Working arrays go in the fast arena, up to `fast_bytes`, and the rest in the bulk one.
+    """
+    build = with_small_bands(build_for(pack_scene(scene), target_of(size, "s3", filter)), fast_bytes)
+    capacity = needed_capacity(build)
+    blocks = lay_out(build, capacity, fast_bytes)
+    binding, pack = bind(build, capacity, blocks)
+    entries: dict[str, tuple[Any, dict[str, Any]]] = {f"jet_kernel_{each.name}": (each, {}) for each in KERNELS}
+    entries |= {shader_name(number): (draw_run, {"variant": each}) for number, each in enumerate(build.variants)}
+    kernels = emit_c(entries)
+    sizes = {
+        "WIDTH": build.target.width,
+        "HEIGHT": build.target.height,
+        "PACK_BYTES": len(pack),
+        "FAST_BYTES": arena_bytes(blocks, "fast"),
+        "BULK_BYTES": arena_bytes(blocks, "bulk"),
+    }
+    defines = "".join(f"#define JET_{name} {value}\n" for name, value in sizes.items())
+    files = {name: (SOURCES / name).read_text() for name in ("jet_engine.h", "jet_engine.c")} | {
+        "jet_scene.h": f"{BANNER}\n#ifndef JET_SCENE_H\n#define JET_SCENE_H\n\n{defines}\n#endif\n",
+        "jet_binding.h": binding,
+        "jet_kernels.h": kernels.header,
+        "jet_kernels.c": kernels.source,
+    }
+    return Engine(files, pack, blocks, build)
