@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 # Public names load on first use, so that `import jetpy` is instant. Each is listed twice: here and for type checkers.
 _EXPORTS = {
+    "bake.baker": "bake_light",
+    "bake.settings": "Finish Lamp Sky Sun",
     "errors": "JetpyError",
     "media.clip": "Clip",
     "media.notebook": "show",
@@ -27,6 +29,11 @@ _EXPORTS = {
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 
 if TYPE_CHECKING:
+    from jetpy.bake.baker import bake_light as bake_light
+    from jetpy.bake.settings import Finish as Finish
+    from jetpy.bake.settings import Lamp as Lamp
+    from jetpy.bake.settings import Sky as Sky
+    from jetpy.bake.settings import Sun as Sun
     from jetpy.errors import JetpyError as JetpyError
     from jetpy.media.clip import Clip as Clip
     from jetpy.media.notebook import show as show

@@ -1,1 +1,1 @@
-"""Light baked into textures."""
+"""Tracing light into a scene's textures, so that it can be drawn unlit."""
