@@ -1,0 +1,113 @@
+"""Puts the chapel together: models it, paints it, lights it, and converts its textures."""
+
+from collections.abc import Mapping
+from itertools import product
+
+import numpy as np
+
+import jetpy
+
+from .. import tour
+from . import atlas, masonry, model, plan, windows
+
+Pane = tuple[str, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+"""A window's name, image, vertices, faces and UVs."""
+
+LANCET_SIZE, ROSE_SIZE = (256, 512), (384, 384)
+PAGE_SIZES = {
+    **{f"{side} bays": (512, 512) for side in model.SIDES},
+    **{f"{side} recess": (256, 448) for side in model.SIDES},
+    **{f"{side} ends": (576, 320) for side in model.SIDES},
+    "altar wall": (512, 512),
+    "altar": (512, 256),
+    "steps": (640, 256),
+    "front floor": (640, 384),
+    "rear floor": (512, 256),
+    "pews": (512, 512),
+    "entry": (448, 384),
+    "ceiling": (384, 384),
+    "arches": (384, 256),
+}
+
+
+def lights() -> list[jetpy.Sun | jetpy.Sky | jetpy.Lamp]:
+    """One sun could light only one wall's windows, and the tour visits three walls."""
+    off_wall, height = plan.HALF_WIDTH - 0.4, masonry.FLAME_HEIGHT
+    flames = [(x, height, plan.FRONT - 0.4) for x in masonry.ALTAR_WALL_CANDLES]
+    flames += [(x, height, plan.REAR + 0.4) for x in masonry.REAR_CANDLES]
+    flames += [(side * off_wall, height, z) for side in (-1, 1) for z in masonry.CHANCEL_CANDLES]
+    return [
+        jetpy.Sky(color="#e8f0ff", strength=2.4),
+        jetpy.Sun((0.62, -0.47, 0.6), color="#fff8ec", strength=6.0, size=0.7),
+        jetpy.Sun((0.3, -0.25, -0.9), strength=1.6, size=10),
+        jetpy.Sun((-0.52, -0.66, -0.5), color="#fff8ec", strength=3.6, size=0.7),
+        jetpy.Sun((-0.3, -0.2, 0.9), strength=1.6, size=10),
+        jetpy.Sun((0.42, -0.66, -0.62), color="#fff8ec", strength=4.0, size=0.5),
+        *(jetpy.Lamp(flame, color="#ffc078", strength=0.45, radius=0.25) for flame in flames),
+        jetpy.Lamp((0, 4.2, -0.6), color="#ffe8d0", strength=2.2, radius=0.3),
+        jetpy.Lamp((0, 4.5, -9.0), color="#f0ecff", strength=2.4, radius=0.3),
+        jetpy.Lamp((0, 3.3, -13.8), color="#ffd8a8", strength=0.7, radius=0.2),
+    ]
+
+
+def unlit() -> tuple[jetpy.Scene, dict[jetpy.Material, jetpy.Finish]]:
+    """The meshes, with no textures yet, and the painted finish of each material."""
+    scene, finishes = tour.stage(name="chapel"), {}
+    for name, image, vertices, faces, uvs in _glass():
+        material = jetpy.Material(name=name)
+        finishes[material] = jetpy.Finish(image=image, glass=True)
+        scene.add(jetpy.Mesh(vertices, faces, uvs=uvs, material=material, name=name, group=model.GLASS, sort="mesh"))
+
+    parts = model.parts()
+    for name, size in PAGE_SIZES.items():
+        on_page = [part for part in parts if part.page == name]
+        charts = atlas.arrange([face for part in on_page for face in part.faces], size)
+        page = atlas.paint(charts, size)
+        material = jetpy.Material(name=name)
+        finishes[material] = jetpy.Finish(image=page.color, relief=page.relief, glow=page.glow)
+        remaining = iter(charts)
+        for part in on_page:
+            starts = np.cumsum([0, *(len(face.corners) for face in part.faces)])
+            mesh = jetpy.Mesh(
+                np.concatenate([face.corners for face in part.faces]),
+                np.concatenate([face.triangles() + start for face, start in zip(part.faces, starts, strict=False)]),
+                uvs=np.concatenate([next(remaining).spots() for _ in part.faces]) / np.subtract(size, 1),
+            )
+            scene.add(mesh.update(material=material, name=part.name, group=part.group, sort="mesh"))
+    return scene, finishes
+
+
+def bake(
+    scene: jetpy.Scene, finishes: Mapping[jetpy.Material, jetpy.Finish], rays: int, threads: int | None = None
+) -> dict[jetpy.Material, np.ndarray]:
+    """The finished image of every material."""
+    # Nothing is drawn under the dais, but the sky must not shine up through it.
+    ground = jetpy.plane((40, 40), position=(0, -0.01, 0), material=jetpy.Material("black"))
+    lit = jetpy.bake_light(jetpy.Scene(scene.children, ground), lights(), finishes, rays=rays, threads=threads)
+    return {material: lit.get(material, finish.image) for material, finish in finishes.items()}
+
+
+def chapel(rays: int, threads: int | None = None) -> jetpy.Scene:
+    scene, finishes = unlit()
+    for material, image in bake(scene, finishes, rays, threads).items():
+        material.texture = jetpy.Texture.tiled(image, filter="cached", name=material.name)
+    return scene
+
+
+def _glass() -> list[Pane]:
+    """A pane is a rectangle, which its recess is drawn over."""
+    panes: list[Pane] = []
+    quad, uvs = np.array([(0, 1, 2), (0, 2, 3)]), np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+    (left, bottom), (right, top) = windows.LANCET_LOW, windows.LANCET_HIGH
+    for name, side in model.SIDES.items():
+        outline = np.array([(left, top), (right, top), (right, bottom), (left, bottom)]) * (-side, 1)
+        for design, z in zip(windows.LANCETS[name], plan.WINDOWS, strict=True):
+            vertices = model.lengthwise(outline, side * (plan.HALF_WIDTH + plan.RECESS), z)
+            image = windows.lancet(design, LANCET_SIZE, seed=len(panes))
+            panes.append((design.__name__.replace("_", " "), image, vertices, quad, uvs))
+
+    grid = np.array(list(product((1, 0, -1), (-1, 0, 1))))[:, ::-1]
+    center = (0, plan.ROSE_HEIGHT, plan.FRONT + plan.RECESS)
+    vertices = np.pad(grid * windows.ROSE_REACH, ((0, 0), (0, 1))) + center
+    faces = np.concatenate([(corner + np.array([0, 1, 4, 3]))[quad] for corner in (0, 1, 3, 4)])
+    return [*panes, ("rose", windows.rose(ROSE_SIZE), vertices, faces, abs(grid) * (1, -1) + (0, 1))]
