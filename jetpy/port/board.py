@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import jetpy_firmware
+
 from jetpy.errors import JetpyError
 from jetpy.port.board_panels import CONTROLLERS, Panel
 

@@ -1,4 +1,4 @@
-"""The files that tie the hardware layer to one board: jet_config.h, sdkconfig.defaults and the partition table."""
+"""The files that tie the hardware layer to one board: jet_config.h, sdkconfig.defaults and the like."""
 
 from dataclasses import dataclass
 
@@ -10,24 +10,49 @@ APP_OFFSET = 0x10000
 LARGEST_FLASH = 16 * MEGABYTE  # ESP-IDF maps no code or constants from above this
 JOB_STACK_BYTES = 5120
 RING_ROWS = {"driver": 2, "interrupt": 8}
-PLACEMENTS = ("auto", "psram", "flash")
+PACK_PLACES = ("auto", "psram", "flash")
 
 
 @dataclass(frozen=True)
 class Options:
-    """How a scene is played. `placement` says where the pack is read from; auto is PSRAM when that helps and fits."""
+    """How a scene is played. `pack` says where the pack is read from; auto is PSRAM when that helps and fits."""
 
     scanout: str = "driver"
-    placement: str = "auto"
+    pack: str = "auto"
     filter: str | None = None
     overlay: bool = False
     self_check: bool = False
 
     def __post_init__(self) -> None:
         check_choice("scanout", self.scanout, RING_ROWS)
-        check_choice("placement", self.placement, PLACEMENTS)
+        check_choice("pack", self.pack, PACK_PLACES)
         if self.overlay and self.self_check:
             raise JetpyError("the overlay shows timings, which a self-check cannot confirm: choose one of them")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where a scene's parts lie on the board."""
+
+    pack_in_psram: bool = False  # or mapped from flash
+    bulk_in_psram: bool = False  # the engine has working memory that did not fit internal RAM
+    hot_code_in_ram: bool = True
+
+    @property
+    def uses_psram(self) -> bool:
+        return self.pack_in_psram or self.bulk_in_psram
+
+
+def engine_component(placement: Placement) -> str:
+    hot = r"""target_compile_definitions(${COMPONENT_LIB} PRIVATE "JET_HOT=__attribute__((section(\".iram1.jet\")))")"""
+    return f"""\
+idf_component_register(SRC_DIRS . INCLUDE_DIRS .)
+set_source_files_properties(jet_pack.S PROPERTIES OBJECT_DEPENDS "${{COMPONENT_DIR}}/jet_pack.bin")
+
+# A fused multiply-add rounds once where the desktop rounds twice, which changes pixels.
+target_compile_options(${{COMPONENT_LIB}} PRIVATE -ffp-contract=off "-Wa,-I${{COMPONENT_DIR}}")
+{hot if placement.hot_code_in_ram else "# The pixel loops are too large for internal RAM, so they run from flash."}
+"""
 
 
 def app_partition_bytes(board: Board) -> int:
@@ -73,14 +98,14 @@ def sdkconfig_defaults(board: Board, uses_psram: bool) -> str:
     return "".join(f"CONFIG_{key}={value}\n" for key, value in settings.items())
 
 
-def config_header(board: Board, options: Options, pack_in_psram: bool, uses_psram: bool) -> str:
+def config_header(board: Board, options: Options, placement: Placement) -> str:
     panel = board.panel
     commands = (bytes([code, wait, len(parameters), *parameters]) for code, parameters, wait in panel.start_up())
     start_up = "".join(f"    {''.join(f'0x{byte:02X}, ' for byte in command)}\\\n" for command in commands)
     pins = vars(board.pins) | {
         f"buttons_{key}": pin for key, pin in (vars(board.buttons) if board.buttons else {}).items()
     }
-    matches = [f"CONFIG_{key}" for key in memory_keys(board, uses_psram)]
+    matches = [f"CONFIG_{key}" for key in memory_keys(board, placement.uses_psram)]
     if not board.chip.psram_mb:
         matches.append("!CONFIG_SPIRAM")
     macros = {
@@ -95,7 +120,7 @@ def config_header(board: Board, options: Options, pack_in_psram: bool, uses_psra
         "PANEL_START_UP": f"{{ \\\n{start_up}}}",
         "JET_BUTTONS": int(board.buttons is not None),
         "JET_INTERRUPT_SCANOUT": int(options.scanout == "interrupt"),
-        "JET_PACK_IN_PSRAM": int(pack_in_psram),
+        "JET_PACK_IN_PSRAM": int(placement.pack_in_psram),
         "JET_SELF_CHECK": int(options.self_check),
         "RING_ROWS": RING_ROWS[options.scanout],
         "JOB_STACK_BYTES": JOB_STACK_BYTES,

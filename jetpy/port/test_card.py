@@ -46,6 +46,6 @@ def build(size: tuple[int, int]) -> Scene:
     turning = Track({0: (0, 0, 0), 4: (0, 360, 0)})
     gem = Material(color=(255, 160, 40), shading="flat")
     scene.add(
-        octahedron(3 * min(height / width, 1), material=gem, rotation=turning, position=(0, -0.8 * height / width, 0))
+        octahedron(2.4 * min(height / width, 1), material=gem, rotation=turning, position=(0, -0.8 * height / width, 0))
     )
     return scene

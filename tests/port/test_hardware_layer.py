@@ -10,7 +10,7 @@ import pytest
 from jetpy.port.board import FIRMWARE, Board, Buttons, Chip, Pins, Spi, load_board
 from jetpy.port.board_panels import Panel
 from jetpy.port.project import layer_files
-from jetpy.port.project_config import Options
+from jetpy.port.project_config import Options, Placement
 from jetpy.port.project_folder import update_folder
 from tests.port import hardware_bench, panel_model
 from tests.port.panel_model import Glass
@@ -29,7 +29,7 @@ def tools(require):
 
 
 def write_probe(project, board, options=None, psram=False):
-    update_folder(project, layer_files(board, options or Options(), pack_in_psram=psram, uses_psram=psram))
+    update_folder(project, layer_files(board, options or Options(), Placement(psram, psram)))
     engine = project / "components" / "jet_engine"
     shutil.copy(FIRMWARE / "engine" / "jet_engine.h", engine)
     (engine / "jet_pack.bin").write_bytes(bytes([42]) * 100)
@@ -53,7 +53,7 @@ def play(project, engine, glass, fields, buttons=(0,)):
 
 
 def probe_picture(board, field):
-    width, height = board.render_size
+    width = board.render_size[0]
     y, x = np.mgrid[: board.panel.size[1], : board.panel.size[0]]
     latest = field - (field + y + 1) % 2
     return (y // 2 * (width // 2) + x // 2 + 1000 * latest).astype(np.uint16)
