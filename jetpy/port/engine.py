@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import jetpy_firmware
+
 from jetpy.kernels.frame import begin_field, draw_field_rows
 from jetpy.kernels.hashing import hash_row
 from jetpy.kernels.raster import draw_run

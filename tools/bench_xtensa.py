@@ -1,0 +1,131 @@
+"""Counts the Xtensa instructions and modelled cache misses of each field, under QEMU.
+
+    python -m tools.bench_xtensa SCENE [--every 30] [--start S] [--end S] [--functions] [--option KEY=VALUE] ...
+
+Set JETPY_XTENSA_GCC to an ESP32-S3 compiler (see tools/xtensa.py). These are instructions, not cycles: two cores have
+8 million cycles a field. Misses are those of a 64 kB, 8-way cache of 64-byte lines over the pack and the bulk arena.
+"Drawing" is all from jet_begin_field to jet_end_field; "scanout" widens the rows and adds the sprites.
+"""
+
+import argparse
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jetpy.cli.options import load_scene, parse_size
+from jetpy.kernels.animation import FIELD_RATE
+from jetpy.kernels.variant import Variant
+from jetpy.port.engine import FAST_BYTES, generate_engine
+from jetpy.port.engine_binding import shader_name
+from jetpy.port.verify import wrong_hashes
+from jetpy.render.renderer import Renderer
+from tools.xtensa import Played, Program, compiler
+
+# A board runs none of these.
+HARNESS = re.compile(r"player_|.*hash_|send_rows")
+SHOWN_FUNCTIONS = 16
+
+
+class Cost(NamedTuple):
+    """By function."""
+
+    instructions: Counter[str]
+    misses: Counter[str]
+
+
+def cost_of(program: Program, records: NDArray[Any]) -> Cost:
+    names = list(program.functions.values())
+    owners = np.searchsorted(list(program.functions), records["address"], "right") - 1
+
+    def by_function(counts: NDArray[Any]) -> Counter[str]:
+        totals = np.bincount(owners, counts)
+        return Counter({names[i]: int(totals[i]) for i in np.flatnonzero(totals) if not HARNESS.match(names[i])})
+
+    return Cost(by_function(records["length"] * records["runs"]), by_function(records["misses"]))
+
+
+def play_warm(program: Program, fields: Iterable[int]) -> list[Played]:
+    """Draw the field before each too, which fills the cache and is what water reflects."""
+    wanted = set(fields)
+    played = program.play(wanted | {max(field - 1, 0) for field in wanted}, counting=True)
+    return [each for each in played if each.field in wanted]
+
+
+def describe(variant: Variant) -> str:
+    """What sets it apart from a plain, flat-coloured triangle."""
+    words = [part.name for part in variant.sampling] if variant.textured else []
+    for name, value in variant._asdict().items():
+        if value and name not in ("sampling", "fields"):
+            words.append(getattr(value, "name", name))
+    return " ".join(words).lower()
+
+
+def report_functions(program: Program, played: Played) -> None:
+    cost = cost_of(program, np.concatenate([played.drawing, played.scanout]))
+    shaders = {shader_name(number): describe(each) for number, each in enumerate(program.engine.build.variants)}
+    print(f"\nField {played.field}, by function:\n{'instructions':>12} {'misses':>7}")
+    for name, count in cost.instructions.most_common(SHOWN_FUNCTIONS):
+        print(f"{count:12,} {cost.misses[name]:7,}  {name}  {shaders.get(name, '')}")
+
+
+def report(program: Program, played: list[Played], each_field: bool) -> Played:
+    """Returns the costliest field."""
+    costs = [(cost_of(program, each.drawing), cost_of(program, each.scanout)) for each in played]
+    table = np.array(
+        [
+            (drawing.instructions.total(), scanout.instructions.total(), (drawing.misses + scanout.misses).total())
+            for drawing, scanout in costs
+        ]
+    )
+    table = np.column_stack([table, [each.triangles for each in played]])
+    costliest = int(table[:, 0].argmax())
+    labels = [f"field {each.field} ({each.field / FIELD_RATE:.2f} s)" for each in played]
+    rows = list(zip(labels, table, strict=True)) if each_field else []
+    rows += [(f"mean of {len(played)}", table.mean(axis=0)), ("most in each column", table.max(axis=0))]
+    rows += [(f"costliest: {labels[costliest]}", table[costliest])]
+    print(f"{'':34}{'drawing':>11}{'scanout':>11}{'misses':>11}{'triangles':>11}")
+    for label, row in rows:
+        print(f"{label:34}" + "".join(f"{value:11,.0f}" for value in row))
+    return played[costliest]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("scene")
+    parser.add_argument("--option", action="append", metavar="KEY=VALUE")
+    parser.add_argument("--filter")
+    parser.add_argument("--size", metavar="WxH")
+    parser.add_argument("--fast-bytes", type=int, default=FAST_BYTES)
+    parser.add_argument("--every", type=int, default=30, help="count one field in this many; 1 for all")
+    parser.add_argument("--start", type=float, default=0.0, help="seconds")
+    parser.add_argument("--end", type=float, help="seconds")
+    parser.add_argument("--fields", action="store_true", help="print each counted field")
+    parser.add_argument("--functions", action="store_true", help="print the costliest field by function")
+    arguments = parser.parse_args()
+
+    scene, size = load_scene(arguments.scene, arguments.option), parse_size(arguments.size)
+    engine = generate_engine(scene, size, arguments.fast_bytes, arguments.filter)
+    stop = engine.field_count if arguments.end is None else round(arguments.end * FIELD_RATE)
+    fields = range(round(arguments.start * FIELD_RATE), stop, arguments.every)
+    with tempfile.TemporaryDirectory(prefix="jetpy-") as folder:
+        program = Program(engine, Path(folder), compiler())
+        played = play_warm(program, fields)
+    if not program.is_s3:
+        print("These counts are for the lx106 core, with no FPU. Set JETPY_XTENSA_GCC for the ESP32-S3's.")
+    costliest = report(program, played, arguments.fields)
+    if arguments.functions:
+        report_functions(program, costliest)
+    renderer = Renderer(scene, size, "s3", filter=arguments.filter)
+    if wrong := wrong_hashes(renderer, [(each.field, each.digest) for each in played]):
+        raise SystemExit(f"{len(wrong)} fields differ from the s3 profile's, starting with field {wrong[0]}")
+    print(f"\nAll {len(played)} hashes match the s3 profile.")
+
+
+if __name__ == "__main__":
+    main()
