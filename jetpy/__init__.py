@@ -12,6 +12,7 @@ _EXPORTS = {
     "media.notebook": "show",
     "pack.file": "write_scene",
     "pack.loading": "load",
+    "render.arrays": "blend sample",
     "render.frame": "Frame",
     "render.renderer": "Renderer",
     "scene.camera": "Camera Controller",
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
     from jetpy.media.notebook import show as show
     from jetpy.pack.file import write_scene as write_scene
     from jetpy.pack.loading import load as load
+    from jetpy.render.arrays import blend as blend
+    from jetpy.render.arrays import sample as sample
     from jetpy.render.frame import Frame as Frame
     from jetpy.render.renderer import Renderer as Renderer
     from jetpy.scene.camera import Camera as Camera

@@ -8,12 +8,13 @@ from jetpy.kernels.planes import RAMP_BITS, Plane, Planes, Ramp, ramp_at, tint_t
 from jetpy.kernels.samplers import UV_ONE, sample
 from jetpy.kernels.state import Engine, Lens, Worker
 from jetpy.kernels.tables import NONE
-from jetpy.kernels.variant import Alpha, Tint, Variant
+from jetpy.kernels.variant import Address, Alpha, Tint, Variant
 from jetpy.kernels.vectors import Vec3, scaled, unit
 from jetpy.spec import Array, Const, f32, float_bits, i32, lanes, offset, record, spec, u16
 
 DISCARD = -1
 STRETCH_BITS = 6  # fraction bits of the ramps between two knots
+FARTHEST_KNOT = (1 << 30 - STRETCH_BITS) - 1  # past this a ramp overflows, which only wrapping forgives
 WATER_FADE_ROWS = 32
 
 
@@ -70,6 +71,8 @@ def knot_at(paint: Paint, planes: Planes, dx: f32, dy: f32, variant: Const[Varia
             u, v = u * z, v * z
         if variant.fog:
             fog = i32(min(max((z - paint.fog_near) * paint.fog_per_z, 0.0), 256.0))
+    if variant.fields and variant.sampling.address != Address.WRAP:
+        return Knot(clamp(i32(u), -FARTHEST_KNOT, FARTHEST_KNOT), clamp(i32(v), -FARTHEST_KNOT, FARTHEST_KNOT), fog)
     return Knot(i32(u), i32(v), fog)
 
 
