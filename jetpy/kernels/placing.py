@@ -4,7 +4,7 @@ from jetpy.kernels.blending import color565, over255
 from jetpy.kernels.camera import VIEW_BOUNDS, parent_from_local, sphere_in_view
 from jetpy.kernels.maths import clamp, inverse_sqrt, saturate, to_byte
 from jetpy.kernels.state import Engine, HalfSpace, Trait
-from jetpy.kernels.tables import NONE, Kind, Node, Texture
+from jetpy.kernels.tables import NONE, Kind, Node, Sort, Texture
 from jetpy.kernels.vectors import (
     Transform,
     Vec3,
@@ -104,6 +104,14 @@ def level_at(engine: Engine, texture: Texture, uv_density: f32, distance: f32) -
 
 
 @spec
+def shared_depth(engine: Engine, index: i32) -> f32:
+    """Nodes that sort together all take the distance of the outermost, so the stable sort keeps their order."""
+    while engine.nodes[index].parent != NONE and engine.nodes[engine.nodes[index].parent].sort == Sort.TOGETHER:
+        index = engine.nodes[index].parent
+    return length(engine.places[index].view_from_local.origin) - engine.nodes[index].bias
+
+
+@spec
 def add_draw(engine: Engine, index: i32, source: i32) -> None:
     node = engine.nodes[index]
     subject = engine.nodes[source]
@@ -146,7 +154,7 @@ def add_draw(engine: Engine, index: i32, source: i32) -> None:
     draw.color = color565(material.color)
     draw.level = level
     # Unlike depth along the view, distance keeps the order of meshes while the camera turns.
-    draw.depth = distance - subject.bias
+    draw.depth = shared_depth(engine, index) if node.sort == Sort.TOGETHER else distance - subject.bias
     draw.nearness_gain = 1.0
     if subject.bias != 0.0:
         draw.nearness_gain = distance / max(distance - subject.bias, 0.01 * distance)

@@ -29,6 +29,7 @@ class Sort(IntEnum):
     NONE = 0
     MESH = 1
     TRIANGLES = 2
+    TOGETHER = 3
 
 
 class Cull(IntEnum):

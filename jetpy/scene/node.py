@@ -102,7 +102,7 @@ class Node(Container):
     name: str = fixed(values.text, "")
     layer: str | None = fixed(values.optional(values.choice("background", "normal", "overlay")))
     group: int | None = fixed(values.optional(values.whole(-(2**31), 2**31 - 1)))
-    sort: str | None = fixed(values.optional(values.choice("triangles", "mesh", "none")))
+    sort: str | None = fixed(values.optional(values.choice("triangles", "mesh", "together", "none")))
     bias: float = fixed(values.number, 0.0)
     billboard: bool = fixed(values.flag, False)
     fade_in: tuple[float, float] | None = fixed(values.optional(values.interval))
