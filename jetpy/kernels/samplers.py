@@ -6,7 +6,21 @@ Coordinates count UV_ONE to a whole texture. Jet's count 1024, so its u is our u
 from jetpy.kernels.blending import BLUE, GREEN, blue_of, green_of, pack565, red_of
 from jetpy.kernels.maths import clamp
 from jetpy.kernels.variant import Address, Filter, Sampling, Storage
-from jetpy.spec import Array, Const, Unpackable, dot_pairs, f32, floor_int, i32, lanes, load_pair, record, spec, u8, u16
+from jetpy.spec import (
+    Array,
+    Const,
+    Unpackable,
+    dot_pairs,
+    f32,
+    floor_int,
+    i32,
+    load_cell,
+    load_square,
+    record,
+    spec,
+    u8,
+    u16,
+)
 
 UV_BITS = 16
 UV_ONE = 1 << UV_BITS
@@ -48,7 +62,7 @@ class Neighbours(Unpackable):
 @spec(inline=True)
 def texel(sampler: Sampler, x: i32, y: i32, storage: Const[Storage]) -> i32:
     if storage == Storage.RGB565:
-        return load_pair(sampler.texels, y * sampler.width + x) & 0xFFFF
+        return load_cell(sampler.texels, sampler.width, sampler.height, x, y)
     if storage == Storage.INDEXED:
         return sampler.palette[sampler.indices[y * sampler.width + x]]
     tiles_across = (sampler.width + TILE_SIDE - 1) >> TILE_BITS
@@ -59,8 +73,6 @@ def texel(sampler: Sampler, x: i32, y: i32, storage: Const[Storage]) -> i32:
 
 @spec(inline=True)
 def texel_pair(sampler: Sampler, x: i32, y: i32, storage: Const[Storage]) -> i32:
-    if storage == Storage.RGB565:
-        return load_pair(sampler.texels, y * sampler.width + x)
     return texel(sampler, x, y, storage) | texel(sampler, x + 1, y, storage) << 16
 
 
@@ -74,12 +86,13 @@ def neighbours(sampler: Sampler, u: i32, v: i32, storage: Const[Storage]) -> Nei
     # As u < UV_ONE, x + 1 is inside the texture unless that is one texel wide; then it is padding, with no weight.
     x = u * (sampler.width - 1)
     y = v * (sampler.height - 1)
-    return Neighbours(
-        texel_pair(sampler, x >> UV_BITS, y >> UV_BITS, storage),
-        texel_pair(sampler, x >> UV_BITS, (y >> UV_BITS) + 1, storage),
-        x >> JET_SHIFT & 1023,
-        y >> JET_SHIFT & 1023,
-    )
+    column, row = x >> UV_BITS, y >> UV_BITS
+    if storage == Storage.RGB565:
+        square = load_square(sampler.texels, sampler.width, sampler.height, column, row)
+        upper, lower = i32(square), i32(square >> 32)
+    else:
+        upper, lower = texel_pair(sampler, column, row, storage), texel_pair(sampler, column, row + 1, storage)
+    return Neighbours(upper, lower, x >> JET_SHIFT & 1023, y >> JET_SHIFT & 1023)
 
 
 @spec(inline=True)
@@ -147,16 +160,6 @@ def sample(sampler: Sampler, u: i32, v: i32, sampling: Const[Sampling]) -> i32:
     if sampling.address == Address.ZERO and (u | v) >> UV_BITS != 0:
         return 0
     return color
-
-
-@spec
-def fill_page_row(sampler: Sampler, page: i32, slot: i32, row: i32) -> None:
-    """Filter one row of a hot-cache page from a tiled level."""
-    v = ((page >> 4) * PAGE_SIDE + row) << JET_SHIFT
-    first = hot_index(slot, 0, v)
-    for column in lanes(0, PAGE_SIDE):
-        u = ((page & 15) * PAGE_SIDE + column) << JET_SHIFT
-        sampler.hot_texels[first + column] = bilinear(neighbours(sampler, u, v, Storage.TILED))
 
 
 @spec

@@ -79,6 +79,14 @@ HELPERS = {
 #endif
 }""",
     "load_pair": "i32 $p_load_pair(const u16 *a, i32 i) { return (i32)((u32)a[i] | (u32)a[i + 1] << 16); }",
+    "load_cell": """i32 $p_load_cell(const u16 *a, i32 width, i32 height, i32 x, i32 y) {
+    (void)height;
+    return a[y * width + x];
+}""",
+    "load_square": """i64 $p_load_square(const u16 *a, i32 width, i32 height, i32 x, i32 y) {
+    (void)height;
+    return (i64)((u32)$p_load_pair(a, y * width + x) | (u64)(u32)$p_load_pair(a + width, y * width + x) << 32);
+}""",
     "dot_pairs": """i32 $p_dot_pairs(i32 a, i32 b) {
     return (i32)((u32)((i32)(i16)a * (i16)b) + (u32)((a >> 16) * (b >> 16)));
 }""",

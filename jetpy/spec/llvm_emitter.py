@@ -4,9 +4,10 @@ import re
 
 from jetpy.spec import ir
 from jetpy.spec.llvm_builder import Features, Leaf, Shape, Value, constant, leaves, map_leaves, scalar_name, zero_of
-from jetpy.spec.llvm_control import LANES_LOOP_METADATA, MASK, Control
+from jetpy.spec.llvm_control import LANES_LOOP_METADATA, MASK
 from jetpy.spec.llvm_memory import PRELUDE, Address, element_address, stored_name
 from jetpy.spec.llvm_operations import PRIMITIVES, cast, operate
+from jetpy.spec.llvm_pictures import Pictures
 from jetpy.spec.types import Type
 
 INLINING = {None: "", True: " alwaysinline", False: " noinline"}
@@ -68,7 +69,7 @@ class Module:
         self.definitions.append(f"define {linkage}{head}{INLINING[function.spec.inline]} #0 {{\n{emitter.text()}\n}}")
 
 
-class FunctionEmitter(Control):
+class FunctionEmitter(Pictures):
     def __init__(self, module: Module) -> None:
         super().__init__(module.features, module.globals)
         self.module = module
@@ -189,6 +190,10 @@ class FunctionEmitter(Control):
             case ir.PrimitiveCall(name="load_pair"):
                 array, index = self._values(node.arguments)
                 return self.load_pair(array, index, self.mask)
+            case ir.PrimitiveCall(name="load_cell"):
+                return self.load_cell(*self._values(node.arguments))
+            case ir.PrimitiveCall(name="load_square"):
+                return self.load_square(*self._values(node.arguments))
             case ir.PrimitiveCall():
                 return PRIMITIVES[node.name](self, *self._values(node.arguments))
             case ir.Call() if self.frames:

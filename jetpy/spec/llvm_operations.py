@@ -172,7 +172,7 @@ def _dot_pairs(builder: Builder, left: Leaf, right: Leaf) -> Leaf:
     return _by_register(builder, [left, right], emit)
 
 
-# load_pair reads memory, so it is with the other loads.
+# The primitives that read memory are with the other loads.
 PRIMITIVES: dict[str, Callable[..., Leaf]] = {
     "floor_int": lambda builder, value: _round(builder, value, "floor"),
     "ceil_int": lambda builder, value: _round(builder, value, "ceil"),

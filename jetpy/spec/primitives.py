@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from jetpy.spec.types import F32, I16, I32, U16, U32, ArrayType, Type
+from jetpy.spec.types import F32, I16, I32, I64, U16, U32, ArrayType, Type
 
 F = TypeVar("F", bound=Callable[..., Any])
 A = TypeVar("A")
@@ -66,6 +66,18 @@ def trailing_zeros(bits: int, /) -> int:
 def load_pair(array: Any, index: int, /) -> int:
     """Two neighbouring elements, the first in the low half. Both must exist."""
     return I32(int(array[index]) | int(array[index + 1]) << 16)
+
+
+@_primitive(ArrayType(U16), I32, I32, I32, I32, result=I32)
+def load_cell(array: Any, width: int, height: int, x: int, y: int, /) -> int:
+    """The element at (x, y) of a picture stored row by row. The element after it must exist too."""
+    return int(array[y * width + x])
+
+
+@_primitive(ArrayType(U16), I32, I32, I32, I32, result=I64)
+def load_square(array: Any, width: int, height: int, x: int, y: int, /) -> int:
+    """The pair at (x, y) of such a picture in the low half, and the pair under it in the high half."""
+    return I64(load_pair(array, y * width + x) & 0xFFFFFFFF | load_pair(array, (y + 1) * width + x) << 32)
 
 
 @_primitive(I32, I32, result=I32)
