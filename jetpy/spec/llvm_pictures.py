@@ -67,7 +67,7 @@ class Pictures(Control):
         place = Leaf("i32", self.intrinsic(PAIRS, "x86.avx512.pmaddw.d.512", arguments), Shape.VARYING)
         if side == 2:
             place = self.binary("or", place, self.binary("shl", place, 16))
-        steps = [1 << 16, COLUMNS + 1 << 16 | columns] if side == 2 else [0]
+        steps = [1 << 16, COLUMNS + 1 << 16 | COLUMNS] if side == 2 else [0]
         pairs = [self._pairs_of(self._pick(registers, self._words(self.binary("add", place, step)))) for step in steps]
         self.block = outside
         return Path(inside, self.variables | {"$pairs": pairs})
