@@ -20,6 +20,7 @@ from jetpy.assets.color import from_rgb565
 from jetpy.kernels.arrays import Equation, blend_pixel, sample_points
 from jetpy.kernels.blending import swap_bytes
 from jetpy.kernels.frame import begin_frame
+from jetpy.kernels.hot_cache_fill import FILTERED_ROW, fill_page_rows
 from jetpy.kernels.samplers import (
     JET_GRID,
     JET_STEPS,
@@ -28,7 +29,6 @@ from jetpy.kernels.samplers import (
     Sampler,
     advance_palette,
     cycle_palette,
-    fill_page_row,
 )
 from jetpy.kernels.sprite_layout import sprites_of
 from jetpy.kernels.sprites import composite_rows
@@ -61,9 +61,8 @@ def words(text: str) -> Pixels:
 
 
 @spec
-def fill_page(samplers: Array[Sampler], page: i32, slot: i32) -> None:
-    for row in range(PAGE_SIDE):
-        fill_page_row(samplers[0], page, slot, row)
+def fill_page(samplers: Array[Sampler], page: i32, slot: i32, scratch: Array[u16]) -> None:
+    fill_page_rows(samplers[0], page, slot, 0, PAGE_SIDE, scratch)
 
 
 @spec
@@ -189,7 +188,7 @@ def sampled(texture: jetpy.Texture, case: Entry, u: Pixels, v: Pixels, compiler:
     out = cold.copy()
     for page in case.get("hot_pages", []) if texture.storage == "tiled" else []:
         arrays["page_slots"][:] = np.arange(PAGES_PER_LEVEL) == page
-        compiler(fill_page)(sampler, page, 0)
+        compiler(fill_page)(sampler, page, 0, np.zeros(2 * FILTERED_ROW, np.uint16))
         kernel(sampler, u, v, warm, len(u))
         np.copyto(out, warm, where=warm != cold)
     return out

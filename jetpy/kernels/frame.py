@@ -3,7 +3,9 @@
 from jetpy.kernels.animation import animate, field_time
 from jetpy.kernels.assembly import assemble
 from jetpy.kernels.camera import aim_camera
+from jetpy.kernels.controller import advance_tour, steered_camera
 from jetpy.kernels.coverage import next_covered, next_uncovered, words_per_row
+from jetpy.kernels.hot_cache import refill_cache
 from jetpy.kernels.lighting import gather_lamps
 from jetpy.kernels.placing import place_nodes
 from jetpy.kernels.scanout import apply_crt, parity_of
@@ -24,7 +26,7 @@ def begin_frame(engine: Engine, time: f32, parity: i32) -> bool:
     if engine.use_given_camera != 0:
         aim_camera(engine, engine.given_camera[0])
     else:
-        aim_camera(engine, engine.cameras[engine.cuts[engine.cut].camera])
+        aim_camera(engine, steered_camera(engine, engine.cameras[engine.cuts[engine.cut].camera]))
     place_nodes(engine)
     gather_lamps(engine)
     assemble(engine)
@@ -37,7 +39,8 @@ def begin_frame(engine: Engine, time: f32, parity: i32) -> bool:
 
 @spec
 def begin_field(engine: Engine, field: i32) -> bool:
-    return begin_frame(engine, field_time(field + engine.skipped_fields, engine.header[0].duration), parity_of(field))
+    tour_field = advance_tour(engine, field + engine.skipped_fields)
+    return begin_frame(engine, field_time(tour_field, engine.header[0].duration), parity_of(field))
 
 
 @spec(inline=True)
@@ -103,6 +106,13 @@ def draw_field_rows(
     if intensity > 0:
         for row in range(top, bottom):
             apply_crt(offset(buffer, row * engine.columns), engine.columns, 2 * row + engine.parity, intensity)
+
+
+@spec
+def end_field(engine: Engine, buffer: Array[u16], previous: Array[u16]) -> None:
+    """Serial, once every row is drawn."""
+    if engine.fill_rows != 0:
+        refill_cache(engine)
 
 
 @spec

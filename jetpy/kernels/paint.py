@@ -10,6 +10,7 @@ from jetpy.spec import Const, f32, floor_int, i32, offset, record, spec
 @record
 class Paint:
     sampler: Sampler
+    first_page: i32
     surface: Surface
     color: i32
     key: i32
@@ -23,6 +24,11 @@ class Paint:
 
 
 @spec(inline=True)
+def first_page_of(level: i32) -> i32:
+    return 1 + level * PAGES_PER_LEVEL
+
+
+@spec(inline=True)
 def sampler_of(engine: Engine, number: i32, frame: i32, storage: Const[Storage], cached: Const[bool]) -> Sampler:
     level = engine.levels[number]
     first = level.offset + frame * level.width * level.height
@@ -32,7 +38,7 @@ def sampler_of(engine: Engine, number: i32, frame: i32, storage: Const[Storage],
         offset(engine.texels, first) if direct else engine.texels,
         engine.indices if direct else offset(engine.indices, first),
         engine.live_palettes if direct else offset(engine.live_palettes, engine.textures[level.texture].palette),
-        offset(engine.page_slots, number * PAGES_PER_LEVEL) if cached else engine.page_slots,
+        offset(engine.page_slots, first_page_of(number)) if cached else engine.page_slots,
         engine.hot_texels,
         level.width,
         level.height,
@@ -66,6 +72,7 @@ def paint_of(engine: Engine, draw: Draw, variant: Const[Variant]) -> Paint:
         )
     return Paint(
         sampler,
+        first_page_of(draw.level),
         surface_of(engine, material),
         draw.color,
         key,

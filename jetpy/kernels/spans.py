@@ -1,6 +1,7 @@
 """One row of a triangle: which of its pixels show, and where perspective is worked out exactly."""
 
 from jetpy.kernels.coverage import claim, next_covered, next_uncovered, words_per_row
+from jetpy.kernels.hot_cache_probes import probe_span
 from jetpy.kernels.paint import Paint
 from jetpy.kernels.pixels import STRETCH_BITS, Row, Stretch, knot_at, row_of, shade_pixels
 from jetpy.kernels.planes import Plane, Planes, Ramp, value_at
@@ -98,6 +99,7 @@ def draw_span(
     row = row_of(engine, worker, paint, y, f32(y) - planes.origin_y, alpha, variant)
     if not variant.front_to_back:
         shade_span(engine, paint, planes, row, start, stop, variant)
+        probe_span(engine, paint, planes, row, start, stop, variant)
         return
     coverage = offset(worker.coverage, (y - worker.top) * words_per_row(engine.columns))
     while True:
@@ -107,6 +109,7 @@ def draw_span(
         end = next_covered(coverage, start, stop)
         claim(coverage, start, end)
         shade_span(engine, paint, planes, row, start, end, variant)
+        probe_span(engine, paint, planes, row, start, end, variant)
         if end == stop:
             return
         start = end

@@ -9,6 +9,7 @@ from enum import IntEnum
 
 from jetpy.kernels.tables import (
     Camera,
+    Controls,
     Cut,
     Emitter,
     Geometry,
@@ -38,6 +39,42 @@ class Trait(IntEnum):
     WATER = 64
     WIREFRAME = 128
     FLAT = 256
+
+
+class Steering(IntEnum):
+    TOUR = 0
+    MANUAL = 1
+    RESUMING = 2
+
+
+@record
+class Pose:
+    position: Vec3
+    yaw: f32
+    pitch: f32
+    roll: f32
+    fov: f32
+
+
+@struct
+class Pilot:
+    """All that the controller remembers."""
+
+    pose: Pose  # where the buttons left the camera
+    steering: i32
+    taking_over: i32  # at the pose of the frame about to be drawn
+    ignoring: i32  # buttons, until all are up
+    resumed: f32  # 0..1 of the way back to the tour
+    clock: i32
+    paused_fields: i32
+
+
+@record
+class Swap:
+    """What the plan does to the hot cache after one field."""
+
+    entering: i32
+    leaving: i32
 
 
 @record
@@ -172,6 +209,7 @@ class Engine:
     levels: Array[Level]
     geometries: Array[Geometry]
     emitters: Array[Emitter]
+    controls: Array[Controls]
     floats: Array[f32]
     faces: Array[i32]
     colors: Array[u32]
@@ -244,6 +282,34 @@ class Engine:
     screen_sprites: Array[ScreenSprite]  # one list per parity: a field is sent while the next is drawn
     screen_sprite_counts: Array[i32]
 
+    # The controller.
+    buttons: i32
+    tour_field: i32  # the field from boot, plus skipped ones, less paused ones
+    pilot: Array[Pilot]
+    steered_camera: Array[Camera]
+
     # The hot cache.
-    page_slots: Array[u8]  # 256 a level: the slot that holds the page, plus one; or 0
+    page_slots: Array[u8]  # the slot that holds each page, plus one; or 0
+    page_votes: Array[u16]
+    slot_pages: Array[i32]
+    slots_kept: Array[u8]
     hot_texels: Array[u16]
+    filtered_rows: Array[u16]
+    filling_page: i32
+    filling_slot: i32
+    filled_rows: i32
+    fill_rows: i32  # the budget of one field; 0 without a hot cache
+    probes: Array[i32]  # a grid of pages for each turn
+    probe_count: i32  # in one grid
+    probe_columns: i32
+    probe_x_bits: i32  # the size of a cell
+    probe_y_bits: i32
+    probe_x: i32  # the probed pixel of each cell
+    probe_y: i32
+    probe_turn: i32
+    look_ahead: i32
+    planned_pages: Array[i32]
+    planned_field: i32
+    plan: Array[Swap]  # only the device has it; the desktop writes `planned_pages` itself
+    plan_start: i32
+    plan_loop: i32

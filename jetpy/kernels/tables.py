@@ -256,6 +256,24 @@ class Emitter:
 
 
 @struct
+class Controls:
+    """The one row of a scene's Controller. Without one, all is 0."""
+
+    speed: f32
+    fast_speed: f32
+    turn_speed: f32
+    pitch_speed: f32
+    pitch_limit: f32
+    resume_time: f32
+    floor_start_z: f32
+    floor_start_rise: f32
+    floor_end_z: f32
+    floor_end_rise: f32
+    first_box: i32  # in `floats`: the lowest corner, then the highest, of each
+    box_count: i32
+
+
+@struct
 class Program:
     """Indices into the pack's variants. There is one program per node: NONE where a way of drawing cannot arise."""
 
@@ -277,6 +295,7 @@ CONSTANT = {
     "levels": Level,
     "geometries": Geometry,
     "emitters": Emitter,
+    "controls": Controls,
     "floats": f32,
     "faces": i32,
     "colors": u32,

@@ -69,6 +69,7 @@ class Variant(NamedTuple):
 
     sampling: Sampling = Sampling()
     keyed: bool = False
+    oversized: bool = False  # a tiled texture with more texels than the hot cache has coordinates
     perspective: bool = False  # textured or custom-shaded, and not affine
     texture_fade: bool = False
     tint: Tint = Tint.NONE

@@ -71,6 +71,7 @@ class _Packer:
         duration = self.scene.duration
         self.add_cuts(duration)
         self.add_header(duration)
+        self.add_controls()
         tables = {name: rows.array() for name, rows in self.rows.items()}
         for name, pool in self.pools.items():
             widest = self.textures.widest.get(name)
@@ -248,6 +249,17 @@ class _Packer:
             for animation in rows.animations:
                 by_cut[animation.clock].append(animation._replace(word=start + animation.word))
         return by_cut
+
+    def add_controls(self) -> None:
+        controller, fields = self.scene.controller, {}
+        if controller is not None:
+            names = ("speed", "fast_speed", "turn_speed", "pitch_speed", "pitch_limit", "resume_time")
+            fields = {name: getattr(controller, name) for name in names} | {
+                "floor_start_z": sum(controller.floor or (), ()),
+                "first_box": self.pools["floats"].add(Block(np.ravel(controller.bounds))),
+                "box_count": len(controller.bounds),
+            }
+        self.rows["controls"].add(**fields)
 
     def add_header(self, duration: float) -> None:
         scene, fog = self.scene, self.scene.fog

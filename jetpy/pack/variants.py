@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from jetpy.kernels.samplers import JET_STEPS
 from jetpy.kernels.variant import Address, Alpha, Blend, Filter, Sampling, Storage, Tint, Variant
 from jetpy.scene.material import Material
 from jetpy.scene.mesh import Mesh
@@ -47,6 +48,7 @@ def mesh_variants(
         )
     variant = Variant(
         sampling=sampling,
+        oversized=texture is not None and texture.storage == "tiled" and max(texture.levels[0].shape) > JET_STEPS,
         keyed=texture is not None and texture.key is not None,
         perspective=material.perspective and (texture is not None or material.shader is not None),
         texture_fade=texture is not None and material.texture_fade is not None,

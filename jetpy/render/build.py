@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jetpy.kernels.decoding import decode_level
+from jetpy.kernels.samplers import PAGE_SIDE
 from jetpy.kernels.state import Trait
 from jetpy.kernels.tables import NONE, TEXEL_PADDING, LightKind
 from jetpy.kernels.variant import Filter, Storage, Tint, Variant
@@ -15,6 +16,7 @@ from jetpy.render.profiles import Target
 
 # A band's colours and depths stay in a desktop's second-level cache.
 BAND_PIXELS = 80_000
+MAX_PROBES = 1500
 
 
 @dataclass(eq=False)
@@ -63,7 +65,22 @@ def build_for(pack: Pack, target: Target) -> Build:
         "full_detail": target.supersampled,
         "band_rows": target.rows if front_to_back else min(max(BAND_PIXELS // target.columns, 16), target.rows),
     }
-    return Build(pack, target, tables, variants, settings)
+    build = Build(pack, target, tables, variants, settings)
+    if build.has_hot_cache:
+        settings |= _probe_settings(target) | {"fill_rows": PAGE_SIDE}
+    return build
+
+
+def _probe_settings(target: Target) -> dict[str, int]:
+    """The finest grid, of cells as square on the panel as may be, that has no more than MAX_PROBES."""
+    bits = 0
+    while True:
+        x_bits, y_bits = bits - bits // 2, bits // 2
+        columns, rows = -(-target.columns >> x_bits), -(-target.rows >> y_bits)
+        if columns * rows <= MAX_PROBES:
+            break
+        bits += 1
+    return {"probe_x_bits": x_bits, "probe_y_bits": y_bits, "probe_columns": columns, "probe_count": columns * rows}
 
 
 def _with_sampling(variant: Variant, target: Target, decoded: bool) -> Variant:
@@ -71,11 +88,11 @@ def _with_sampling(variant: Variant, target: Target, decoded: bool) -> Variant:
     if target.filter is not None:
         sampling = sampling._replace(filter=target.filter)
     sampling = sampling.effective()
-    if sampling.filter == Filter.CACHED and not target.fields:
+    if sampling.filter == Filter.CACHED and (variant.oversized or not target.fields):
         sampling = sampling._replace(filter=Filter.BILINEAR)
     if decoded and variant.textured:
         sampling = sampling._replace(storage=Storage.RGB565)
-    return variant._replace(sampling=sampling)
+    return variant._replace(sampling=sampling, oversized=False)
 
 
 def _traits(variant: Variant) -> int:

@@ -5,10 +5,12 @@ from numpy.typing import NDArray
 
 from jetpy.errors import JetpyError
 from jetpy.kernels.animation import FIELD_RATE
-from jetpy.kernels.frame import begin_field, draw_field_rows
+from jetpy.kernels.frame import begin_field, draw_field_rows, end_field
+from jetpy.kernels.hot_cache import hold_planned_pages
 from jetpy.kernels.scanout import show_field
 from jetpy.render.crew import Crew
 from jetpy.render.machine import Machine
+from jetpy.render.page_plan import PagePlan
 
 LAST_FIELD = 2**31 - 1
 
@@ -31,9 +33,12 @@ class FieldPlayer:
         self.buffers = np.zeros((2, target.rows, target.columns), np.uint16)
         self.field: int | None = None
         self._crew = Crew(len(machine.workers))
-        self._begin, self._draw, self._show = map(machine.kernel, (begin_field, draw_field_rows, show_field))
+        steps = (begin_field, draw_field_rows, end_field, show_field)
+        self._begin, self._draw, self._end, self._show = map(machine.kernel, steps)
         # The panel holds two fields, and water in the older one reflects a third.
         self._history = 3 if machine.build.has_water else 2
+        self._plan = PagePlan(machine.build) if machine.build.has_hot_cache else None
+        machine.engine.struct["look_ahead"] = 1
 
     def forget(self) -> None:
         self.field = None
@@ -57,6 +62,18 @@ class FieldPlayer:
         if field == 0:
             self.panel[:] = 0
             self.buffers[:] = 0
+        if self._plan:
+            self._plan.follow_edits()
+            self._jump_cache(self._plan, field)
+
+    def _jump_cache(self, plan: PagePlan, field: int) -> None:
+        engine = self.machine.engine
+        if engine.struct["use_given_camera"][0]:
+            pages = plan.pages_seen_by(engine.arrays["given_camera"], field)
+        else:
+            pages = plan.pages_at(field)
+        engine.arrays["planned_pages"][:] = pages
+        self.machine.kernel(hold_planned_pages)(engine.address)
 
     def step(self, field: int) -> None:
         """Draw the next field and send it to the panel."""
@@ -72,5 +89,13 @@ class FieldPlayer:
             self._draw(engine, workers[share].address, buffer, previous, top, bottom)
 
         self._crew.run(draw)
+        if self._plan:
+            self._look_ahead(self._plan)
+        self._end(engine, buffer, previous)
         self._show(engine, field, buffer, self.panel.ctypes.data)
         self.field = field
+
+    def _look_ahead(self, plan: PagePlan) -> None:
+        engine = self.machine.engine
+        if not engine.struct["use_given_camera"][0]:
+            engine.arrays["planned_pages"][:] = plan.pages_at(int(engine.struct["tour_field"][0]) + 1)

@@ -5,8 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from jetpy.kernels.clipping import MAX_CORNERS
+from jetpy.kernels.hot_cache import SLOTS
+from jetpy.kernels.hot_cache_fill import FILTERED_ROW
+from jetpy.kernels.hot_cache_probes import PROBE_TURNS
 from jetpy.kernels.placing import MAX_BOUNDS
-from jetpy.kernels.samplers import PAGES_PER_LEVEL
+from jetpy.kernels.samplers import PAGE_SIDE, PAGES_PER_LEVEL
 from jetpy.kernels.sorting import DIGITS
 from jetpy.kernels.tables import Counter, Kind
 from jetpy.kernels.variant import Tint
@@ -76,8 +79,24 @@ def engine_lengths(build: Build, capacity: Capacity) -> dict[str, int]:
         "sort_counts": DIGITS,
         "screen_sprites": 2 * len(tables["sprites"]),
         "screen_sprite_counts": 2,
-        "page_slots": len(tables["levels"]) * PAGES_PER_LEVEL if build.has_hot_cache else 0,
-        "hot_texels": 0,
+        "pilot": 1,
+        "steered_camera": 1,
+    } | _hot_cache_lengths(build)
+
+
+def _hot_cache_lengths(build: Build) -> dict[str, int]:
+    if not build.has_hot_cache:
+        return {}
+    pages = 1 + len(build.tables["levels"]) * PAGES_PER_LEVEL
+    return {
+        "page_slots": pages,
+        "page_votes": pages,
+        "slot_pages": SLOTS,
+        "slots_kept": SLOTS,
+        "planned_pages": SLOTS,
+        "hot_texels": SLOTS * PAGE_SIDE**2,
+        "filtered_rows": 2 * FILTERED_ROW,
+        "probes": PROBE_TURNS * build.settings["probe_count"],
     }
 
 

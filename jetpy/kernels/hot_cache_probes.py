@@ -1,0 +1,58 @@
+"""What the hot cache is asked for: the page under each of a sparse grid of pixels, the probes.
+
+A probe is written only by the worker that draws its row, and holds the last surface drawn there. So no vote is ever
+dropped, hidden surfaces have none, and the votes do not depend on how the rows are shared out.
+"""
+
+from jetpy.kernels.maths import clamp
+from jetpy.kernels.paint import Paint
+from jetpy.kernels.pixels import Row, knot_at
+from jetpy.kernels.planes import Planes, value_at
+from jetpy.kernels.samplers import UV_ONE, page_of
+from jetpy.kernels.state import Engine
+from jetpy.kernels.variant import Filter, Variant
+from jetpy.spec import Array, Const, f32, i32, lanes, offset, spec
+
+# Votes are counted over this many fields, each of which probes another pixel of every cell of the grid.
+PROBE_TURNS = 4
+QUARTERS_ACROSS = (0, 2, 1, 3)
+
+
+@spec(inline=True)
+def probes_of_turn(engine: Engine) -> Array[i32]:
+    return offset(engine.probes, engine.probe_turn * engine.probe_count)
+
+
+@spec
+def start_probes(engine: Engine, turn: i32) -> None:
+    """Move the grid to its place for this turn, and empty it."""
+    engine.probe_turn = turn
+    engine.probe_x = QUARTERS_ACROSS[turn] << engine.probe_x_bits >> 2
+    engine.probe_y = turn << engine.probe_y_bits >> 2
+    probes = probes_of_turn(engine)
+    for index in lanes(0, engine.probe_count):
+        probes[index] = 0
+
+
+@spec(inline=True)
+def probe_span(
+    engine: Engine, paint: Paint, planes: Planes, row: Row, start: i32, stop: i32, variant: Const[Variant]
+) -> None:
+    """Note the pages of a span that has just been shaded."""
+    if variant.sampling.filter != Filter.CACHED:
+        return
+    y = row.y >> 1
+    if y & (1 << engine.probe_y_bits) - 1 != engine.probe_y:
+        return
+    bits, first_x = engine.probe_x_bits, engine.probe_x
+    probes = offset(probes_of_turn(engine), (y >> engine.probe_y_bits) * engine.probe_columns)
+    for cell in lanes(-(first_x - start >> bits), -(first_x - stop >> bits)):
+        x = (cell << bits) + first_x
+        dx = f32(x) - planes.origin_x
+        if (
+            variant.depth_test
+            and value_at(planes.inverse_z, dx, row.dy) * paint.nearness_gain < 0.999 * row.nearness[x]
+        ):
+            continue
+        knot = knot_at(paint, planes, dx, row.dy, variant)
+        probes[cell] = paint.first_page + page_of(clamp(knot.u, 0, UV_ONE - 1), clamp(knot.v, 0, UV_ONE - 1))
