@@ -51,6 +51,15 @@ class Stretch:
 
 
 @record
+class Along:
+    """Where a pixel is in its row: right of the planes' origin, or as steps from the start of its stretch."""
+
+    dx: f32
+    start_dx: f32
+    steps: i32
+
+
+@record
 class Row:
     pixels: Array[u16]
     nearness: Array[f32]
@@ -109,24 +118,23 @@ def row_of(engine: Engine, worker: Worker, paint: Paint, y: i32, dy: f32, alpha:
 
 
 @spec(inline=True)
-def tint_channel(plane: Plane, row: Row, start_dx: f32, steps: i32, top: i32, variant: Const[Variant]) -> i32:
+def tint_channel(plane: Plane, row: Row, along: Along, top: i32, variant: Const[Variant]) -> i32:
     # The device adds a fixed-point step for each pixel; with vectors, floats cost no more and need no set-up.
     if variant.fields:
-        level = ramp_at(Ramp(i32(value_at(plane, start_dx, row.dy)), i32(plane.per_x)), steps)
-    else:
-        level = i32(value_at(plane, start_dx + f32(steps), row.dy))
-    return clamp(level >> RAMP_BITS, 0, top)
+        ramp = Ramp(i32(value_at(plane, along.start_dx, row.dy)), i32(plane.per_x))
+        return clamp(ramp_at(ramp, along.steps) >> RAMP_BITS, 0, top)
+    return clamp(i32(value_at(plane, along.dx, row.dy)), 0, top)
 
 
 @spec(inline=True)
-def tint_at(planes: Planes, row: Row, start_dx: f32, steps: i32, variant: Const[Variant]) -> Channels:
+def tint_at(planes: Planes, row: Row, along: Along, variant: Const[Variant]) -> Channels:
     if variant.tint == Tint.FLAT:
         return planes.flat_tint
     tops = tint_tops(variant)
     return Channels(
-        tint_channel(planes.tint.x, row, start_dx, steps, tops.red, variant),
-        tint_channel(planes.tint.y, row, start_dx, steps, tops.green, variant),
-        tint_channel(planes.tint.z, row, start_dx, steps, tops.blue, variant),
+        tint_channel(planes.tint.x, row, along, tops.red, variant),
+        tint_channel(planes.tint.y, row, along, tops.green, variant),
+        tint_channel(planes.tint.z, row, along, tops.blue, variant),
     )
 
 
@@ -167,9 +175,11 @@ def shade_pixels(
     start_dx = f32(start) - planes.origin_x
     lens = engine.lens
     time = engine.time
-    for x in lanes(start, stop):
+    for x in lanes(start, max(stop, start + 1) if variant.shades_empty_spans else stop):
+        if variant.shades_empty_spans and x >= stop:
+            continue
         steps = x - start
-        dx = start_dx + f32(steps)
+        dx = f32(x) - planes.origin_x
         output_x = 2 * x if variant.fields else x
         inverse_z = value_at(planes.inverse_z, dx, row.dy)
         nearness = inverse_z * paint.nearness_gain
@@ -202,10 +212,10 @@ def shade_pixels(
             if variant.point_lights:
                 position = view_position(lens, f32(x), planes.origin_y + row.dy, inverse_z)
             lighting = illuminate(paint.surface, normal, position, paint.gloss_bits)
-            tint = lit_tint(tint_at(planes, row, start_dx, steps, variant), lighting.light, variant.textured)
+            tint = lit_tint(tint_at(planes, row, Along(dx, start_dx, steps), variant), lighting.light, variant.textured)
             color = add(color565(lighting.gloss), tinted(color, tint, variant))
         elif variant.tint != Tint.NONE:
-            color = tinted(color, tint_at(planes, row, start_dx, steps, variant), variant)
+            color = tinted(color, tint_at(planes, row, Along(dx, start_dx, steps), variant), variant)
 
         if variant.water:
             color = alpha256(row.reflected[x], color, row.alpha)

@@ -48,7 +48,7 @@ class Planes:
     inverse_z: Plane
     u: Plane  # in UV_ONEs; over z where the variant has perspective
     v: Plane
-    tint: Planes3  # in RAMP_ONEs
+    tint: Planes3  # for fields, in RAMP_ONEs
     normal: Planes3
     flat_tint: Channels
 
@@ -154,10 +154,11 @@ def planes_of(engine: Engine, triangle: Triangle, environment: bool, variant: Co
     if variant.tint == Tint.FLAT:
         flat_tint = unpack_channels(engine.tints[triangle.a])
     elif variant.tint != Tint.NONE:
-        scale = Vec3(RAMP_ONE, RAMP_ONE, RAMP_ONE)
+        one = f32(RAMP_ONE if variant.fields else 1)
+        scale = Vec3(one, one, one)
         if variant.tint == Tint.SMOOTH and not variant.textured:
-            scale = Vec3(RAMP_ONE * 31 / 255, RAMP_ONE * 63 / 255, RAMP_ONE * 31 / 255)
-        tint = channel_planes(basis, engine.tints, triangle, scale, RAMP_ONE / 2)
+            scale = Vec3(one * (31 / 255), one * (63 / 255), one * (31 / 255))
+        tint = channel_planes(basis, engine.tints, triangle, scale, 0.5 * one)
     if variant.tint == Tint.PHONG:
         normal = channel_planes(basis, engine.normals, triangle, Vec3(1.0, 1.0, 1.0), -NORMAL_SCALE)
     depth = plane_through(basis, inverse_z.x, inverse_z.y, inverse_z.z)

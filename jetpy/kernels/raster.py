@@ -10,7 +10,9 @@ from jetpy.kernels.planes import Planes, planes_of
 from jetpy.kernels.spans import draw_span
 from jetpy.kernels.state import Engine, Triangle, Worker
 from jetpy.kernels.variant import Variant
-from jetpy.spec import Const, ceil_int, f32, i32, record, spec
+from jetpy.spec import Const, ceil_int, f32, i32, lanes, record, spec
+
+ROWS_AT_ONCE = 16
 
 
 @record
@@ -62,14 +64,21 @@ def fill_triangle(
     long_edge, upper_edge, lower_edge = edge_down(a, c), edge_down(a, b), edge_down(b, c)
     columns = engine.columns
     alpha = triangle.alpha
-    for y in range(max(triangle.top, worker.top), min(triangle.bottom, worker.bottom)):
-        height = f32(y)
-        one = ceil_int(x_at(long_edge, height))
-        other = ceil_int(x_at(upper_edge if height < b.y else lower_edge, height))
-        start = max(min(one, other), 0)
-        stop = min(max(one, other), columns)
-        if start < stop:
-            draw_span(engine, worker, paint, planes, y, start, stop, alpha, variant)
+    spans = worker.spans
+    bottom = min(triangle.bottom, worker.bottom)
+    for top in range(max(triangle.top, worker.top), bottom, ROWS_AT_ONCE):
+        count = min(bottom - top, ROWS_AT_ONCE)
+        # A whole vector can be read back at once; after a masked store, the processor waits.
+        for row in lanes(0, count if variant.fields else ROWS_AT_ONCE):
+            height = f32(top + row)
+            one = ceil_int(x_at(long_edge, height))
+            other = ceil_int(x_at(upper_edge if height < b.y else lower_edge, height))
+            spans[row] = clamp(min(one, other), 0, columns)
+            spans[ROWS_AT_ONCE + row] = min(max(one, other), columns)
+        for row in range(count):
+            start, stop = spans[row], spans[ROWS_AT_ONCE + row]
+            if variant.shades_empty_spans or start < stop:
+                draw_span(engine, worker, paint, planes, top + row, start, stop, alpha, variant)
 
 
 @spec(inline=True)

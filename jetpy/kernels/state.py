@@ -187,6 +187,7 @@ class Worker:
     pixels: Array[u16]  # the whole frame or field
     reflected: Array[u16]  # what water shows: the previous field, or this frame
     nearness: Array[f32]  # the band's depth buffer, as 1 / z
+    spans: Array[i32]  # where some rows of the triangle in hand start, then where they stop
     coverage: Array[u32]  # the band's drawn pixels, a bit each, when drawing front to back
     top: i32
     bottom: i32

@@ -95,6 +95,11 @@ class Variant(NamedTuple):
         return self.textured or self.shader is not None
 
     @property
+    def shades_empty_spans(self) -> bool:
+        """Whether a vector of idle lanes costs less than the test for one, which tiny triangles make unpredictable."""
+        return not (self.fields or self.front_to_back or self.mapped or self.water or self.tint == Tint.PHONG)
+
+    @property
     def translucent(self) -> bool:
         """Whether a pixel depends on the one under it."""
         return self.alpha == Alpha.BLEND or self.blend != Blend.REPLACE

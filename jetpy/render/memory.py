@@ -9,6 +9,7 @@ from jetpy.kernels.hot_cache import SLOTS
 from jetpy.kernels.hot_cache_fill import FILTERED_ROW
 from jetpy.kernels.hot_cache_probes import PROBE_TURNS
 from jetpy.kernels.placing import MAX_BOUNDS
+from jetpy.kernels.raster import ROWS_AT_ONCE
 from jetpy.kernels.samplers import PAGE_SIDE, PAGES_PER_LEVEL
 from jetpy.kernels.sorting import DIGITS
 from jetpy.kernels.tables import Counter, Kind
@@ -105,5 +106,6 @@ def worker_lengths(build: Build) -> dict[str, int]:
     columns, rows = build.target.columns, build.settings["band_rows"]
     return {
         "nearness": columns * rows if build.tables["header"]["depth_buffer"][0] else 0,
+        "spans": 2 * ROWS_AT_ONCE,
         "coverage": (columns // 32 + 1) * rows if build.settings["front_to_back"] else 0,
     }
