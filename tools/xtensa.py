@@ -56,7 +56,7 @@ class Program:
         self._run([gcc, *FLAGS, "-I.", "-nostdlib", "-static", *sources, *libraries, "-lgcc", "-o", "player"])
         listing = self._run([self.tool("nm"), "--numeric-sort", "--print-size", "player"]).decode()
         rows = [line.split() for line in listing.splitlines()]
-        self.functions = {int(row[0], 16): row[-1] for row in rows if row[-2] in "TtW" and len(row) == 4}
+        self.functions = {int(row[0], 16): row[-1] for row in rows if row[-2] in "TtW"}
         self._external = next([int(part, 16) for part in row[:2]] for row in rows if row[-1] == "external")
 
     def tool(self, name: str) -> str:

@@ -43,7 +43,7 @@ void jet_init(const void *pack, void *fast, void *bulk) {
 }
 
 void jet_press(uint32_t buttons) {
-    (void)buttons;
+    engine.buttons = (int32_t)buttons;
 }
 
 void jet_set_counter(int which, int value) {
@@ -70,8 +70,7 @@ void jet_draw_rows(int worker, uint16_t *buffer, const uint16_t *previous, int f
 }
 
 void jet_end_field(uint16_t *buffer, const uint16_t *previous) {
-    (void)buffer;
-    (void)previous;
+    jet_kernel_end_field(&engine, buffer, (uint16_t *)previous);
 }
 
 JET_HOT void jet_scanout_row(uint32_t field, const uint16_t *buffer, int row, uint16_t *out) {

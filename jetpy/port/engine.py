@@ -7,7 +7,7 @@ from typing import Any
 
 import jetpy_firmware
 
-from jetpy.kernels.frame import begin_field, draw_field_rows
+from jetpy.kernels.frame import begin_field, draw_field_rows, end_field
 from jetpy.kernels.hashing import hash_row
 from jetpy.kernels.raster import draw_run
 from jetpy.kernels.scanout import scan_out_row
@@ -15,6 +15,7 @@ from jetpy.pack.packer import pack_scene
 from jetpy.port.engine_binding import BANNER, bind, shader_name
 from jetpy.port.engine_memory import Block, arena_bytes, lay_out, needed_capacity, timeline_fields, with_small_bands
 from jetpy.render.build import Build, build_for
+from jetpy.render.page_plan import with_plan
 from jetpy.render.profiles import target_of
 from jetpy.scene.scene import Scene
 from jetpy.spec import emit_c
@@ -23,7 +24,7 @@ SOURCES = Path(jetpy_firmware.__file__).parent / "engine"
 PACK_NAME = "scene.jetpack"
 FAST_BYTES = 45_000
 # What jet_engine.c calls, each as jet_kernel_NAME.
-KERNELS = (begin_field, draw_field_rows, scan_out_row, hash_row)
+KERNELS = (begin_field, draw_field_rows, end_field, scan_out_row, hash_row)
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ def generate_engine(
 
     Working arrays go in the fast arena, up to `fast_bytes`, and the rest in the bulk one.
     """
-    build = with_small_bands(build_for(pack_scene(scene), target_of(size, "s3", filter)), fast_bytes)
+    build = with_plan(build_for(pack_scene(scene), target_of(size, "s3", filter)))
+    build = with_small_bands(build, fast_bytes)
     capacity = needed_capacity(build)
     blocks = lay_out(build, capacity, fast_bytes)
     binding, pack = bind(build, capacity, blocks)

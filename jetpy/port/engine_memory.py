@@ -18,7 +18,16 @@ ALIGNMENT = 16
 SPARE_ITEMS = 16
 LEAST_BAND_ROWS = 4
 # Read for every pixel or span, so first in line for the fast arena. The rest follow, smallest first.
-HOTTEST = ("live_palettes", "nearness", "coverage", "sky", "screen_sprites", "screen_sprite_counts", "page_slots")
+HOTTEST = (
+    "live_palettes",
+    "nearness",
+    "coverage",
+    "sky",
+    "screen_sprites",
+    "screen_sprite_counts",
+    "spans",
+    "page_slots",
+)
 
 
 class Block(NamedTuple):
