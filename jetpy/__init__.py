@@ -16,6 +16,7 @@ _EXPORTS = {
     "render.frame": "Frame",
     "render.renderer": "Renderer",
     "scene.camera": "Camera Controller",
+    "scene.effects": "Antialias Bloom Checkerboard ChromaticAberration MotionBlur Pixelate",
     "scene.lights": "AmbientLight DirectionalLight PointLight",
     "scene.material": "Material",
     "scene.mesh": "Mesh",
@@ -46,6 +47,12 @@ if TYPE_CHECKING:
     from jetpy.render.renderer import Renderer as Renderer
     from jetpy.scene.camera import Camera as Camera
     from jetpy.scene.camera import Controller as Controller
+    from jetpy.scene.effects import Antialias as Antialias
+    from jetpy.scene.effects import Bloom as Bloom
+    from jetpy.scene.effects import Checkerboard as Checkerboard
+    from jetpy.scene.effects import ChromaticAberration as ChromaticAberration
+    from jetpy.scene.effects import MotionBlur as MotionBlur
+    from jetpy.scene.effects import Pixelate as Pixelate
     from jetpy.scene.lights import AmbientLight as AmbientLight
     from jetpy.scene.lights import DirectionalLight as DirectionalLight
     from jetpy.scene.lights import PointLight as PointLight

@@ -70,6 +70,7 @@ void jet_draw_rows(int worker, uint16_t *buffer, const uint16_t *previous, int f
 }
 
 void jet_end_field(uint16_t *buffer, const uint16_t *previous) {
+    jet_kernel_apply_field_effects(&engine, &workers[0], buffer);
     jet_kernel_end_field(&engine, buffer, (uint16_t *)previous);
 }
 

@@ -101,7 +101,7 @@ def draw_rows(engine: Engine, worker: Worker, pixels: Array[u16], reflected: Arr
 def draw_field_rows(
     engine: Engine, worker: Worker, buffer: Array[u16], previous: Array[u16], top: i32, bottom: i32
 ) -> None:
-    draw_rows(engine, worker, buffer, previous, top, bottom)
+    draw_rows(engine, worker, buffer, engine.plain_field if engine.keeps_field != 0 else previous, top, bottom)
     intensity = engine.header[0].crt
     if intensity > 0:
         for row in range(top, bottom):

@@ -181,6 +181,17 @@ class ScreenSprite:
 
 
 @struct
+class EffectSettings:
+    edge_threshold: i32  # 0..125
+    bloom_threshold: i32
+    bloom_strength: i32
+    bloom_cell: i32  # in the pixels of the frame or field
+    crt: i32
+    block: i32  # in output pixels; 1 without Pixelate
+    color_shift: f32
+
+
+@struct
 class Worker:
     """What one thread needs to draw a band of rows."""
 
@@ -189,6 +200,8 @@ class Worker:
     nearness: Array[f32]  # the band's depth buffer, as 1 / z
     spans: Array[i32]  # where some rows of the triangle in hand start, then where they stop
     coverage: Array[u32]  # the band's drawn pixels, a bit each, when drawing front to back
+    spare_pixels: Array[u16]  # a few rows, for post effects
+    spare_words: Array[i32]
     top: i32
     bottom: i32
 
@@ -288,6 +301,13 @@ class Engine:
     tour_field: i32  # the field from boot, plus skipped ones, less paused ones
     pilot: Array[Pilot]
     steered_camera: Array[Camera]
+
+    # Post effects.
+    effect_settings: Array[EffectSettings]
+    glow: Array[i32]
+    earlier: Array[u16]  # the picture a 60th of a second ago
+    keeps_field: i32
+    plain_field: Array[u16]  # the previous field before its effects, for water to reflect
 
     # The hot cache.
     page_slots: Array[u8]  # the slot that holds each page, plus one; or 0

@@ -7,6 +7,7 @@ from typing import Any
 
 import jetpy_firmware
 
+from jetpy.kernels.effects import apply_field_effects
 from jetpy.kernels.frame import begin_field, draw_field_rows, end_field
 from jetpy.kernels.hashing import hash_row
 from jetpy.kernels.raster import draw_run
@@ -65,6 +66,7 @@ def generate_engine(
     blocks = lay_out(build, capacity, fast_bytes)
     binding, pack = bind(build, capacity, blocks)
     entries: dict[str, tuple[Any, dict[str, Any]]] = {f"jet_kernel_{each.name}": (each, {}) for each in KERNELS}
+    entries["jet_kernel_apply_field_effects"] = apply_field_effects, {"effects": build.effects}
     entries |= {shader_name(number): (draw_run, {"variant": each}) for number, each in enumerate(build.variants)}
     kernels = emit_c(entries)
     sizes = {

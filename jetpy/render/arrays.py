@@ -125,4 +125,4 @@ def _common_shape(**arrays: NDArray[Any]) -> tuple[int, ...]:
 
 
 def _spread(array: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
-    return np.require(np.broadcast_to(array, shape), requirements="CA")
+    return np.require(np.broadcast_to(array, shape), requirements=["C", "A"])

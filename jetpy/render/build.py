@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jetpy.kernels.decoding import decode_level
+from jetpy.kernels.effects import Effects
 from jetpy.kernels.samplers import PAGE_SIDE
 from jetpy.kernels.state import Trait
 from jetpy.kernels.tables import NONE, TEXEL_PADDING, LightKind
 from jetpy.kernels.variant import Filter, Storage, Tint, Variant
 from jetpy.pack.pack import Pack
+from jetpy.render.effects import plan_effects
 from jetpy.render.profiles import Target
 
 # A band's colours and depths stay in a desktop's second-level cache.
@@ -23,9 +25,10 @@ MAX_PROBES = 1500
 class Build:
     pack: Pack
     target: Target
-    tables: dict[str, NDArray[Any]]  # the pack's, and `traits`
+    tables: dict[str, NDArray[Any]]  # the pack's, `traits` and `effect_settings`
     variants: list[Variant]
     settings: dict[str, int]  # fields of the Engine
+    effects: Effects
 
     @property
     def has_water(self) -> bool:
@@ -55,7 +58,12 @@ def build_for(pack: Pack, target: Target) -> Build:
         for variant in pack.variants
     ]
     tables["traits"] = np.array([_traits(variant) for variant in variants], np.int32)
+    effects, tables["effect_settings"] = plan_effects(pack.scene, target, any(variant.water for variant in variants))
+    if effects.crt:
+        tables["header"] = tables["header"].copy()
+        tables["header"]["crt"] = 0
     settings = {
+        "keeps_field": effects.keeps_field,
         "width": target.width,
         "height": target.height,
         "columns": target.columns,
@@ -65,7 +73,7 @@ def build_for(pack: Pack, target: Target) -> Build:
         "full_detail": target.supersampled,
         "band_rows": target.rows if front_to_back else min(max(BAND_PIXELS // target.columns, 16), target.rows),
     }
-    build = Build(pack, target, tables, variants, settings)
+    build = Build(pack, target, tables, variants, settings, effects)
     if build.has_hot_cache:
         settings |= _probe_settings(target) | {"fill_rows": PAGE_SIDE}
     return build

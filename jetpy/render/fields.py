@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from jetpy.errors import JetpyError
 from jetpy.kernels.animation import FIELD_RATE
+from jetpy.kernels.effects import apply_field_effects
 from jetpy.kernels.frame import begin_field, draw_field_rows, end_field
 from jetpy.kernels.hot_cache import hold_planned_pages
 from jetpy.kernels.scanout import show_field
@@ -35,8 +36,9 @@ class FieldPlayer:
         self._crew = Crew(len(machine.workers))
         steps = (begin_field, draw_field_rows, end_field, show_field)
         self._begin, self._draw, self._end, self._show = map(machine.kernel, steps)
-        # The panel holds two fields, and water in the older one reflects a third.
-        self._history = 3 if machine.build.has_water else 2
+        # The panel holds two fields, and water in the older one reflects a third. Motion blur needs one more.
+        self._history = 2 + machine.build.has_water + machine.build.effects.motion_blur
+        self._apply_effects = machine.kernel(apply_field_effects, effects=machine.build.effects)
         self._plan = PagePlan(machine.build) if machine.build.has_hot_cache else None
         machine.engine.struct["look_ahead"] = 1
 
@@ -62,6 +64,8 @@ class FieldPlayer:
         if field == 0:
             self.panel[:] = 0
             self.buffers[:] = 0
+            if self.machine.build.effects.motion_blur:
+                self.machine.engine.arrays["earlier"][:] = 0
         if self._plan:
             self._plan.follow_edits()
             self._jump_cache(self._plan, field)
@@ -89,6 +93,7 @@ class FieldPlayer:
             self._draw(engine, workers[share].address, buffer, previous, top, bottom)
 
         self._crew.run(draw)
+        self._apply_effects(engine, workers[0].address, buffer)
         if self._plan:
             self._look_ahead(self._plan)
         self._end(engine, buffer, previous)

@@ -23,21 +23,33 @@ class FramePlayer:
         """The scene has changed; whole frames keep no history."""
 
     def play(self, time: float, frame: NDArray[np.uint16]) -> None:
-        if time > self._duration > 0:
-            time %= self._duration
-        machine = self.machine
-        while not self._begin(machine.engine.address, time, 0):
-            machine.grow()
         pixels = frame.ctypes.data
         if self._in_one_pass:
+            self._begin_frame(self._looped(time))
             self._draw_rows(pixels, 0, self._target.rows, True)
             return
+        self._draw_scene(self._looped(time), pixels)
+        self._crew.run(lambda share: self._finish(pixels, share))
+
+    def _looped(self, time: float) -> float:
+        return time % self._duration if time > self._duration > 0 else time
+
+    def _begin_frame(self, time: float) -> None:
+        while not self._begin(self.machine.engine.address, time, 0):
+            self.machine.grow()
+
+    def _draw_scene(self, time: float, pixels: int) -> None:
+        """The 3D picture alone, at the output's size."""
+        self._begin_frame(time)
+        engine = self.machine.engine
         stored = pixels if self._samples is None else self._samples.ctypes.data
         # Water reflects the rows above it, so those come first.
-        waterline = int(machine.engine.struct["waterline"][0])
+        waterline = int(engine.struct["waterline"][0])
         self._draw_rows(stored, 0, waterline, False)
         self._draw_rows(stored, waterline, self._target.rows, False)
-        self._crew.run(lambda share: self._finish(stored, pixels, share))
+        if self._target.supersampled:
+            downsample = self.machine.kernel(downsample_rows)
+            self._crew.run(lambda share: downsample(engine.address, stored, pixels, *self._rows_of(share)))
 
     def _draw_rows(self, stored: int, top: int, bottom: int, finish: bool) -> None:
         engine, workers = self.machine.engine.address, self.machine.workers
@@ -46,9 +58,9 @@ class FramePlayer:
             lambda share: self._draw(engine, workers[share].address, stored, top, bottom, share, shares, finish)
         )
 
-    def _finish(self, stored: int, pixels: int, share: int) -> None:
-        machine = self.machine
-        top, bottom = (self._target.height * part // self._crew.size for part in (share, share + 1))
-        if self._target.supersampled:
-            machine.kernel(downsample_rows)(machine.engine.address, stored, pixels, top, bottom)
-        machine.kernel(finish_rows)(machine.engine.address, pixels, top, bottom)
+    def _finish(self, pixels: int, share: int) -> None:
+        self.machine.kernel(finish_rows)(self.machine.engine.address, pixels, *self._rows_of(share))
+
+    def _rows_of(self, share: int) -> tuple[int, int]:
+        height, shares = self._target.height, self._crew.size
+        return height * share // shares, height * (share + 1) // shares

@@ -75,9 +75,9 @@ class Machine:
         for worker in self.workers:
             worker.allocate(worker_lengths(build))
 
-    def kernel(self, function: Any) -> Any:
+    def kernel(self, function: Any, **consts: Any) -> Any:
         """The bare compiled function, which takes addresses."""
-        return self.compiler(function).raw
+        return self.compiler(function, **consts).raw
 
     def load_state(self) -> None:
         """Take up the pack's edited rows."""

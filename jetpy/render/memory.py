@@ -15,6 +15,7 @@ from jetpy.kernels.sorting import DIGITS
 from jetpy.kernels.tables import Counter, Kind
 from jetpy.kernels.variant import Tint
 from jetpy.render.build import Build
+from jetpy.render.effects import engine_effect_lengths, worker_effect_lengths
 
 CLIPPING_ROOM = 1024
 
@@ -82,7 +83,9 @@ def engine_lengths(build: Build, capacity: Capacity) -> dict[str, int]:
         "screen_sprite_counts": 2,
         "pilot": 1,
         "steered_camera": 1,
-    } | _hot_cache_lengths(build)
+        **_hot_cache_lengths(build),
+        **engine_effect_lengths(build.effects, tables["effect_settings"], build.target),
+    }
 
 
 def _hot_cache_lengths(build: Build) -> dict[str, int]:
@@ -108,4 +111,5 @@ def worker_lengths(build: Build) -> dict[str, int]:
         "nearness": columns * rows if build.tables["header"]["depth_buffer"][0] else 0,
         "spans": 2 * ROWS_AT_ONCE,
         "coverage": (columns // 32 + 1) * rows if build.settings["front_to_back"] else 0,
+        **worker_effect_lengths(build.effects, build.target),
     }

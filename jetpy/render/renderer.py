@@ -16,6 +16,7 @@ from jetpy.limits import MAX_THREADS
 from jetpy.pack.cameras import camera_record
 from jetpy.pack.packer import pack_scene
 from jetpy.render.build import build_for
+from jetpy.render.effect_player import EffectPlayer
 from jetpy.render.fields import FieldPlayer
 from jetpy.render.frame import Frame
 from jetpy.render.frames import FramePlayer
@@ -91,7 +92,8 @@ class Renderer:
         self._build = build = self._source.build
         self._camera_given = False
         self.machine = Machine(build, int(self.threads))
-        self.player = FieldPlayer(self.machine) if build.target.fields else FramePlayer(self.machine)
+        frame_player = EffectPlayer if build.effects.in_use else FramePlayer
+        self.player = FieldPlayer(self.machine) if build.target.fields else frame_player(self.machine)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Renderer, (self.scene, self.size, self.profile, self.threads, self.filter)

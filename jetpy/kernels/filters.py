@@ -1,0 +1,166 @@
+"""The post effects that need no more than a row and its neighbours."""
+
+from jetpy.kernels.blending import BLUE, GREEN, RED, blue_of, green_of, pack565, red_of
+from jetpy.kernels.maths import clamp
+from jetpy.spec import Array, Const, f32, i32, lanes, load_pair, offset, record, spec, u16
+
+# With green moved to the upper half of a word, each channel has room for the sum of 32 pixels.
+SPREAD = 0x07E0F81F
+SPREAD_ONE = 1 << 21 | 1 << 11 | 1
+
+
+@record
+class Picture:
+    """A whole frame, or a field, whose stored pixels are `step` output pixels apart from row `parity` on."""
+
+    pixels: Array[u16]
+    columns: i32
+    rows: i32
+    step: i32
+    parity: i32
+
+
+@spec(inline=True)
+def row_in(picture: Picture, y: i32) -> Array[u16]:
+    return offset(picture.pixels, y * picture.columns)
+
+
+@spec(inline=True)
+def spread(pixel: i32) -> i32:
+    return (pixel << 16 | pixel) & SPREAD
+
+
+@spec(inline=True)
+def gathered(channels: i32) -> i32:
+    channels &= SPREAD
+    return (channels >> 16 | channels) & 0xFFFF
+
+
+@spec
+def copy_pixels(source: Array[u16], copy: Array[u16], count: i32) -> None:
+    for index in lanes(0, count):
+        copy[index] = source[index]
+
+
+@spec
+def copy_padded(picture: Picture, y: i32, copy: Array[u16]) -> None:
+    """The nearest row to y, with its first and last pixels repeated."""
+    row = row_in(picture, clamp(y, 0, picture.rows - 1))
+    copy_pixels(row, offset(copy, 1), picture.columns)
+    copy[0] = row[0]
+    copy[picture.columns + 1] = row[picture.columns - 1]
+
+
+@spec
+def fill_checkers(picture: Picture, earlier: Array[u16], spare: Array[u16], top: i32, bottom: i32, phase: i32) -> None:
+    for y in range(top, bottom):
+        row, old = row_in(picture, y), offset(earlier, y * picture.columns)
+        copy_padded(picture, y, spare)
+        spare[0] = spare[2]
+        spare[picture.columns + 1] = spare[picture.columns - 1]
+        for x in lanes(0, picture.columns):
+            if (x + y + phase) & 1 != 0:
+                row[x] = mean_of(spread(old[x]) + spread(spare[x]) + spread(spare[x + 2]), 3)
+
+
+@spec(inline=True)
+def mean_of(total: i32, count: i32) -> i32:
+    """The pixel nearest to the mean of up to 32 spread ones."""
+    share, half = 65535 // count + 1, count >> 1
+    red, green, blue = total >> 11 & 1023, total >> 21 & 2047, total & 2047
+    return pack565((red + half) * share >> 16, (green + half) * share >> 16, (blue + half) * share >> 16)
+
+
+@spec(inline=True)
+def brightness(pixel: i32) -> i32:
+    """0..125."""
+    return red_of(pixel) + green_of(pixel) + blue_of(pixel)
+
+
+@spec
+def keep_borders(picture: Picture, spare: Array[u16], top: i32, bottom: i32) -> None:
+    """Save the rows just outside top..bottom for `antialias`, before another thread changes them."""
+    copy_padded(picture, top - 1, spare)
+    copy_padded(picture, bottom, offset(spare, 2 * (picture.columns + 2)))
+
+
+@spec
+def antialias(picture: Picture, spare: Array[u16], top: i32, bottom: i32, threshold: i32) -> None:
+    """Where a pixel and its four neighbours differ enough, it becomes half itself and half their mean."""
+    above, here = offset(spare, 1), offset(spare, picture.columns + 3)
+    for y in range(top, bottom):
+        copy_padded(picture, y, offset(here, -1))
+        row = row_in(picture, y)
+        below = row_in(picture, y + 1) if y + 1 < bottom else offset(spare, 2 * picture.columns + 5)
+        for x in lanes(0, picture.columns):
+            center, west, east, north, south = here[x], here[x - 1], here[x + 1], above[x], below[x]
+            a, b, c = brightness(center), brightness(west), brightness(east)
+            d, e = brightness(north), brightness(south)
+            if max(a, b, c, d, e) - min(a, b, c, d, e) > threshold:
+                around = spread(west) + spread(east) + spread(north) + spread(south)
+                row[x] = gathered((4 * spread(center) + around + 4 * SPREAD_ONE) >> 3)
+        above, here = here, above
+
+
+@spec(inline=True)
+def block_start(stored: i32, step: i32, first: i32, size: i32) -> i32:
+    """The first stored pixel of the block of `size` output pixels that holds this one."""
+    return ((stored * step + first) // size * size - first + step - 1) // step
+
+
+@spec
+def pixelate(picture: Picture, spare: Array[u16], top: i32, bottom: i32, size: i32) -> None:
+    """`top` must start a block."""
+    for x in lanes(0, picture.columns):
+        spare[x] = block_start(x, picture.step, 0, size)
+    for y in range(top, bottom):
+        row = row_in(picture, y)
+        first = block_start(y, picture.step, picture.parity, size)
+        if first < y:
+            copy_pixels(row_in(picture, first), row, picture.columns)
+        else:
+            for column in range(picture.columns):
+                row[column] = row[spare[column]]
+
+
+@spec(inline=True)
+def channel_between(padded: Array[u16], position: f32, columns: i32, mask: Const[int]) -> i32:
+    at = clamp(i32(position * 32.0 + 0.5), 0, 32 * (columns - 1))
+    pair = load_pair(padded, 1 + (at >> 5))
+    return ((pair & mask) * (32 - (at & 31)) + (pair >> 16 & mask) * (at & 31) + 16 * (mask & -mask)) >> 5 & mask
+
+
+@spec
+def split_colors(picture: Picture, spare: Array[u16], top: i32, bottom: i32, shift: f32) -> None:
+    """Chromatic aberration: red is stretched about the middle column, and blue shrunk."""
+    columns = picture.columns
+    middle = 0.5 * f32(columns - 1)
+    for y in range(top, bottom):
+        copy_padded(picture, y, spare)
+        row = row_in(picture, y)
+        for x in lanes(0, columns):
+            moved = (f32(x) - middle) * (2.0 * shift)
+            red = channel_between(spare, f32(x) - moved, columns, RED)
+            row[x] = red | row[x] & GREEN | channel_between(spare, f32(x) + moved, columns, BLUE)
+
+
+@spec
+def expose(pixels: Array[u16], totals: Array[i32], start: i32, stop: i32, number: i32, count: i32) -> None:
+    """Add picture `number` of `count` to the totals. The last one is replaced by the mean of them all."""
+    for index in lanes(start, stop):
+        total = spread(pixels[index])
+        if number > 0:
+            total += totals[index]
+        if number + 1 < count:
+            totals[index] = total
+        else:
+            pixels[index] = mean_of(total, count)
+
+
+@spec
+def mix_with_earlier(pixels: Array[u16], earlier: Array[u16], count: i32) -> None:
+    """Only unmixed pixels are kept for next time, so that a field never depends on more than the one before."""
+    for index in lanes(0, count):
+        pixel = pixels[index]
+        pixels[index] = gathered((spread(pixel) + spread(earlier[index]) + SPREAD_ONE) >> 1)
+        earlier[index] = pixel
