@@ -51,8 +51,9 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def measure(command: list[str]) -> Cost:
-    return Cost(*map(float, subprocess.check_output([sys.executable, "-c", LAUNCHER, *command]).split()))
+def measure(command: list[str], out: Path) -> Cost:
+    out.unlink(missing_ok=True)  # Replacing a large file waits for the disk.
+    return Cost(*map(float, subprocess.check_output([sys.executable, "-c", LAUNCHER, *command, out]).split()))
 
 
 def decoded(path: Path) -> Iterator[np.ndarray]:
@@ -101,7 +102,7 @@ def peers(kind: str, source: Path, width: int, height: int, with_imageio: bool) 
 
 def compare(commands: dict[str, list[str]], kind: str, frames: np.ndarray, folder: Path, repeat: int) -> None:
     files = {name: folder / f"{name}.{kind}" for name in commands}
-    rounds = [{name: measure([*commands[name], str(files[name])]) for name in commands} for _ in range(repeat)]
+    rounds = [{name: measure(commands[name], files[name]) for name in commands} for _ in range(repeat)]
     best = {name: min(costs[name] for costs in rounds) for name in commands}
     for name, cost in best.items():
         size = files[name].stat().st_size
@@ -130,11 +131,11 @@ def main() -> None:
         print("| Format | Tool | s | CPU s | Peak MB | File MB | PSNR dB | jetpy's speed | jetpy's size |")
         print("| --- " * 9 + "|")
         for kind in arguments.formats.split(","):
-            measure([*film, str(folder / f"warm.{kind}")])
+            measure(film, folder / f"warm.{kind}")
             commands = {"jetpy": film} | peers(kind, folder / "frames.rgb", width, height, arguments.imageio)
             compare(commands, kind, frames, folder, arguments.repeat)
         if not {"--start", "--end", "--highlights"} & set(others):
-            still = min(measure([*render, "--out", str(folder / "still.png")]) for _ in range(arguments.repeat))
+            still = min(measure([*render, "--out"], folder / "still.png") for _ in range(arguments.repeat))
             print(f"\nOne PNG, from process start: {still.seconds:.2f} s ({still.cpu_seconds:.2f} s of CPU)")
 
 

@@ -15,14 +15,15 @@ from jetpy.spec import Array, dot_pairs, f32, float_bits, i32, lanes, offset, sp
 COLORS = 255
 """One index is left to mean transparent."""
 SAMPLE_STEP = 13
-ROUNDS = 6
-BIT_PRICE = 2.5
-"""The squared error worth one bit, as a multiple of the plain fit's mean. It is nothing where that fit is exact."""
-MAX_BITS = 12
+ROUNDS = 24
+TRAINING_DRAWS = 40_000
+MAX_BITS = 10
 """No pixel costs more than one whole LZW code."""
+SECOND_CHOICE_BITS = 3.5
+"""About what lengthening an LZW string by a pixel saves."""
 GROUP = 64
-NEVER = 1 << 21
-"""A penalty above any squared distance between colours."""
+FAR = 1 << 21
+"""Above any squared distance between colours."""
 
 
 @dataclass(frozen=True)
@@ -30,40 +31,75 @@ class Palette:
     colors: NDArray[np.uint8]
     """(count, 3), with at most COLORS."""
     lookup: NDArray[np.int32]
-    """For each RGB565 colour in the passage, the bytes red, green, blue and index of its entry."""
-    bit_price: float
+    """For each RGB565 colour in the passage, `first | second << 8 | error << 16`: two entries that may stand for it,
+    and the first's squared distance."""
 
 
-def fit_palette(frames: NDArray[np.uint16], max_bit_price: float) -> Palette:
-    """A passage with at most 255 colours keeps them exactly."""
-    seen, samples = np.zeros(65536, np.uint8), np.zeros(65536, np.int32)
-    count_colors(frames.reshape(-1), frames.size, seen, samples)
-    used = np.flatnonzero(seen)
-    rgb = from_rgb565(used).astype(np.int32)
-    weights = (samples[used] * SAMPLE_STEP + 1).astype(np.float32)
-    red_green, blue = rgb[:, 0] | rgb[:, 1] << 16, rgb[:, 2].copy()
-    count = len(used)
+class Census:
+    """The colours in some pixels, with a first, rough choice of palette for them."""
 
-    seeds, errors = np.zeros(COLORS, np.int32), np.full(count, NEVER, np.int32)
-    choose_seeds(red_green, blue, weights, count, errors, np.empty(GROUP, np.int32), seeds)
-    bit_price = min(max_bit_price, BIT_PRICE * float(errors @ weights / weights.sum()))
+    def __init__(self, pixels: NDArray[np.uint16]) -> None:
+        seen, samples = np.zeros(65536, np.uint8), np.zeros(65536, np.int32)
+        count_colors(pixels, pixels.size, seen, samples)
+        self.used = np.flatnonzero(seen).astype(np.int32)
+        self.rgb = from_rgb565(self.used).astype(np.int32)
+        self.red_green, self.blue = self.rgb[:, 0] | self.rgb[:, 1] << 16, self.rgb[:, 2].copy()
+        self.weights = (samples[self.used] * SAMPLE_STEP + 1).astype(np.float32)
+        self.seeds = np.zeros(COLORS, np.int32)
+        errors, worst = np.full(len(self.used), FAR, np.int32), np.empty(GROUP, np.int32)
+        choose_seeds(self.red_green, self.blue, self.weights, len(self.used), errors, worst, self.seeds)
+        self.error = float(np.average(errors, weights=self.weights))
+        """The rough palette's mean squared distance: 0 if there are at most 255 colours."""
 
-    colors, penalties = rgb[seeds], np.zeros(COLORS, np.int32)
-    chosen, sums = np.empty(count, np.int32), np.empty(4 * COLORS, np.float32)
+
+def fit_palette(census: Census, bit_price: float) -> Palette:
+    """`bit_price` is the squared distance that a pixel may give up to save one bit."""
+    # Training on an even draw from the pixels leaves out most of the rare colours, which are most of the colours.
+    shares = np.cumsum(census.weights, dtype=np.float64)
+    draws = np.diff(np.floor(shares * (TRAINING_DRAWS / shares[-1])), prepend=0).astype(np.float32)
+    drawn = np.flatnonzero(draws)
+    rgb, red_green, blue, weights = census.rgb[drawn], census.red_green[drawn], census.blue[drawn], draws[drawn]
+
+    colors, penalties = census.rgb[census.seeds], np.zeros(COLORS, np.int32)
+    chosen, terms = np.empty(len(census.used), np.int32), np.empty(3 * COLORS, np.int32)
+    sums = np.empty((COLORS, 4), np.float32)
     for _ in range(ROUNDS):
-        choose_entries(red_green, blue, count, colors.reshape(-1), penalties, np.empty(3 * COLORS, np.int32), chosen)
-        sum_members(rgb.reshape(-1), weights, count, chosen, sums)
-        totals, members = sums.reshape(COLORS, 4)[:, :3], np.maximum(sums[3::4], 1)
-        colors = np.rint(totals / members[:, None]).astype(np.int32)
-        penalties = np.where(
-            sums[3::4] > 0, bit_price * np.minimum(np.log2(members.sum() / members), MAX_BITS), NEVER
-        ).astype(np.int32)
+        choose_entries(red_green, blue, len(drawn), colors, penalties, terms, chosen)
+        sum_members(rgb, weights, len(drawn), chosen, sums)
+        members = sums[:, 3:]
+        colors = np.where(members > 0, np.rint(sums[:, :3] / np.maximum(members, 1)), colors).astype(np.int32)
+        penalties = (-bit_price * np.log2(np.maximum(members / TRAINING_DRAWS, 2**-MAX_BITS))).astype(np.int32)
+    choose_entries(census.red_green, census.blue, len(chosen), colors, penalties, terms, chosen)
 
-    in_use = sums[3::4] > 0
-    entries = np.column_stack([colors, np.cumsum(in_use) - 1]).astype(np.uint8)
-    lookup = np.zeros(65536, np.int32)
-    lookup[used] = entries.view("<i4")[chosen, 0]
-    return Palette(entries[in_use, :3], lookup, bit_price)
+    in_use = np.bincount(chosen & 255, minlength=COLORS) > 0
+    numbers = np.where(in_use, np.cumsum(in_use) - 1, -1).astype(np.int32)
+    lookup, slack = np.zeros(65536, np.int32), round(SECOND_CHOICE_BITS * bit_price)
+    fill_lookup(census.used, census.rgb, len(chosen), chosen, colors, numbers, slack, lookup)
+    return Palette(colors[in_use].astype(np.uint8), lookup)
+
+
+@spec
+def fill_lookup(
+    used: Array[i32],
+    rgb: Array[i32],
+    count: i32,
+    chosen: Array[i32],
+    colors: Array[i32],
+    numbers: Array[i32],
+    slack: i32,
+    lookup: Array[i32],
+) -> None:
+    """A second choice stands if it is at most `slack` worse. `numbers` closes the gaps left by unused entries."""
+    for i in range(count):
+        color, first, second = offset(rgb, 3 * i), chosen[i] & 255, chosen[i] >> 8
+        error = distance(color, offset(colors, 3 * first))
+        stands = (numbers[second] >= 0) & (distance(color, offset(colors, 3 * second)) <= error + slack)
+        lookup[used[i]] = numbers[first] | numbers[second if stands else first] << 8 | min(error, 0x7FFF) << 16
+
+
+@spec(inline=True)
+def distance(a: Array[i32], b: Array[i32]) -> i32:
+    return squared_length(a[0] - b[0], a[1] - b[1], a[2] - b[2])
 
 
 @spec
@@ -127,9 +163,10 @@ def choose_entries(
     terms: Array[i32],
     chosen: Array[i32],
 ) -> None:
-    """For each colour x, the entry c with the least |x - c|^2 + penalty, so the least |c|^2 + penalty - 2 x.c.
+    """For each colour x, the two entries c with the least |x - c|^2 + penalty, a byte each.
 
-    That score is scaled by 256 to make room for the entry's number; -2 x.c * 256 is (16 x).(-32 c), in 16-bit pairs.
+    The score |c|^2 + penalty - 2 x.c ranks alike. It is scaled by 256 to make room for the entry's number;
+    -2 x.c * 256 is (16 x).(-32 c), in 16-bit pairs.
     """
     for entry in range(COLORS):
         red, green, entry_blue = colors[3 * entry], colors[3 * entry + 1], colors[3 * entry + 2]
@@ -138,10 +175,11 @@ def choose_entries(
         terms[3 * entry + 2] = -32 * entry_blue & 65535
     for i in lanes(0, count):
         first, second = red_green[i] << 4, blue[i] << 4
-        best = 0x7FFFFFFF
+        best, next_best = 0x7FFFFFFF, 0x7FFFFFFF
         for at in range(0, 3 * COLORS, 3):
-            best = min(best, terms[at] + dot_pairs(first, terms[at + 1]) + dot_pairs(second, terms[at + 2]))
-        chosen[i] = best & 255
+            score = terms[at] + dot_pairs(first, terms[at + 1]) + dot_pairs(second, terms[at + 2])
+            best, next_best = min(best, score), min(next_best, max(best, score))
+        chosen[i] = best & 255 | (next_best & 255) << 8
 
 
 @spec
@@ -150,7 +188,7 @@ def sum_members(rgb: Array[i32], weights: Array[f32], count: i32, chosen: Array[
     for at in lanes(0, 4 * COLORS):
         sums[at] = 0.0
     for i in range(count):
-        entry = offset(sums, 4 * chosen[i])
+        entry = offset(sums, 4 * (chosen[i] & 255))
         for channel in range(3):
             entry[channel] += weights[i] * f32(rgb[3 * i + channel])
         entry[3] += weights[i]

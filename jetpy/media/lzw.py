@@ -7,7 +7,7 @@ each with its own dictionary, which are stepped in turn and without branches: th
 import numpy as np
 from numpy.typing import NDArray
 
-from jetpy.spec import Array, i32, lanes, offset, record, spec, u8, u16, u32
+from jetpy.spec import Array, i32, lanes, offset, record, spec, u8, u16
 
 BANDS = 4
 CLEAR, END, FIRST_CODE = 256, 257, 258
@@ -38,10 +38,9 @@ class BitStream:
 
 
 class Compressor:
-    """Working memory for pictures of one size."""
+    """Working memory for pictures of up to this many pixels."""
 
     def __init__(self, pixels: int) -> None:
-        self._pixels = pixels
         self._band_codes = PAGE * ((pixels // BANDS + BANDS) // (PAGE - FIRST_CODE) + 1)
         self._table = np.empty(BANDS * SLOTS, np.uint16)
         self._codes = np.empty(BANDS * self._band_codes, np.uint16)
@@ -49,53 +48,89 @@ class Compressor:
         self._words = np.empty(pixels + 16, np.uint16)
         self._blocks = np.empty(2 * pixels + 32, np.uint8)
 
-    def compress(self, symbols: NDArray[np.uint8]) -> bytes:
-        """A picture's 8-bit indices as GIF image data: the code size, the data blocks and their terminator."""
-        find_codes(symbols, self._pixels, self._table, self._codes, self._band_codes, self._ends)
+    def compress(self, symbols: NDArray[np.uint16]) -> bytes:
+        """A picture as GIF image data: the code size, the data blocks and their terminator.
+
+        A pixel's low byte is its index. Its high byte is a second choice, which is taken, and left in the low byte,
+        where only that one continues a string in the dictionary.
+        """
+        find_codes(symbols, symbols.size, self._table, self._codes, self._band_codes, self._ends)
         length = pack_codes(self._codes, self._band_codes, self._ends, self._words)
         return self._blocks[: split_blocks(self._words.view(np.uint8), length, self._blocks)].tobytes()
 
 
 @spec
 def find_codes(
-    symbols: Array[u8], count: i32, table: Array[u16], codes: Array[u16], band_codes: i32, ends: Array[i32]
+    symbols: Array[u16], count: i32, table: Array[u16], codes: Array[u16], band_codes: i32, ends: Array[i32]
 ) -> None:
     """Write band b's codes from `b * band_codes` up to `ends[b]`. The last band also takes the odd pixels."""
     forget(table, BANDS * SLOTS)
     length = count // BANDS
     band1, band2, band3 = offset(symbols, length), offset(symbols, 2 * length), offset(symbols, 3 * length)
     table1, table2, table3 = offset(table, SLOTS), offset(table, 2 * SLOTS), offset(table, 3 * SLOTS)
-    match0, match1 = Match(symbols[0], FIRST_CODE), Match(band1[0], band_codes + FIRST_CODE)
-    match2, match3 = Match(band2[0], 2 * band_codes + FIRST_CODE), Match(band3[0], 3 * band_codes + FIRST_CODE)
+    match0, match1 = Match(symbols[0] & 255, FIRST_CODE), Match(band1[0] & 255, band_codes + FIRST_CODE)
+    match2, match3 = (
+        Match(band2[0] & 255, 2 * band_codes + FIRST_CODE),
+        Match(band3[0] & 255, 3 * band_codes + FIRST_CODE),
+    )
     done = 1
     while done < length:
         # A step writes at most one code, so no page can fill before `stop`.
         fullest = max(max(match0.at % PAGE, match1.at % PAGE), max(match2.at % PAGE, match3.at % PAGE))
         stop = min(length, done + PAGE - fullest)
         for i in range(done, stop):
-            match0 = extend(table, codes, match0, symbols[i])
-            match1 = extend(table1, codes, match1, band1[i])
-            match2 = extend(table2, codes, match2, band2[i])
-            match3 = extend(table3, codes, match3, band3[i])
+            match0 = extend(table, codes, match0, symbols, i)
+            match1 = extend(table1, codes, match1, band1, i)
+            match2 = extend(table2, codes, match2, band2, i)
+            match3 = extend(table3, codes, match3, band3, i)
         match0, match1 = turn_page(table, match0), turn_page(table1, match1)
         match2, match3 = turn_page(table2, match2), turn_page(table3, match3)
         done = stop
     for i in range(max(1, length), count - 3 * length):
-        match3 = turn_page(table3, extend(table3, codes, match3, band3[i]))
+        match3 = turn_page(table3, extend(table3, codes, match3, band3, i))
     ends[0], ends[1] = finish(codes, match0, length > 0), finish(codes, match1, length > 0)
     ends[2], ends[3] = finish(codes, match2, length > 0), finish(codes, match3, True)
 
 
 @spec(inline=True)
-def extend(table: Array[u16], codes: Array[u16], match: Match, symbol: i32) -> Match:
-    """Add a symbol to the matched string, or write that string's code and start another."""
-    slot = match.prefix ^ (symbol * SCATTER & SLOTS - 1)
-    tag = symbol << 8 & 0xF000
-    found = table[slot] ^ tag
-    missed = u32(found - 1) >= u32(PAGE - 1)
+def extend(table: Array[u16], codes: Array[u16], match: Match, band: Array[u16], i: i32) -> Match:
+    """Add one of a pixel's symbols to the matched string, or write that string's code and start another."""
+    first, second = band[i] & 255, band[i] >> 8
+    with_first, with_second = look_up(table, match.prefix, first), look_up(table, match.prefix, second)
+    lacks_first, lacks_second = lacking(with_first), lacking(with_second)
+    missed = lacks_first & lacks_second
+    band[i] = either(lacks_first & ~lacks_second, second, first)
     codes[match.at] = match.prefix
-    table[slot] = tag | (match.at & PAGE - 1 if missed else found)
-    return Match(symbol if missed else found, match.at + i32(missed))
+    table[slot_of(match.prefix, first)] = tag_of(first) ^ either(missed, match.at & PAGE - 1, with_first)
+    return Match(either(lacks_first, either(lacks_second, first, with_second), with_first), match.at - missed)
+
+
+@spec(inline=True)
+def either(mask: i32, if_set: i32, if_clear: i32) -> i32:
+    # Written with masks, because LLVM turns a conditional expression here back into a branch.
+    return if_clear ^ (if_set ^ if_clear) & mask
+
+
+@spec(inline=True)
+def look_up(table: Array[u16], prefix: i32, symbol: i32) -> i32:
+    """The code of the string `prefix` then `symbol`, or something that is not a code."""
+    return table[slot_of(prefix, symbol)] ^ tag_of(symbol)
+
+
+@spec(inline=True)
+def slot_of(prefix: i32, symbol: i32) -> i32:
+    return prefix ^ (symbol * SCATTER & SLOTS - 1)
+
+
+@spec(inline=True)
+def tag_of(symbol: i32) -> i32:
+    return symbol << 8 & 0xF000
+
+
+@spec(inline=True)
+def lacking(found: i32) -> i32:
+    """All ones unless it is a code."""
+    return (found - 1 | PAGE - 1 - found) >> 31
 
 
 @spec(inline=True)

@@ -22,7 +22,7 @@ def to_yuv420(frames: NDArray[np.uint16]) -> bytes:
         count, height, width = frames.shape
     planes = np.empty((count, height * width * 3 // 2), np.uint8)
     for frame, target in zip(frames, planes, strict=True):
-        convert_frame(frame.reshape(-1), width, height, target)
+        convert_frame(frame, width, height, target)
     return planes.tobytes()
 
 

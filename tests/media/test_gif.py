@@ -58,6 +58,11 @@ def strict_decode(data):
         output.append(last := string)
 
 
+def only(symbols):
+    """With no other second choice."""
+    return symbols.astype(np.uint16) * 0x101
+
+
 def texture(seed, height=64, width=400):
     coarse = np.random.default_rng(seed).integers(0, 256, (height // 16, width // 16, 3), np.uint8)
     return to_rgb565(Image.fromarray(coarse).resize((width, height), Image.Resampling.BICUBIC))
@@ -70,19 +75,29 @@ BAND_LENGTHS = [edge - FIRST_CODE + step for edge in (512, 1024, 2048, PAGE) for
 def test_lzw_ends_rightly_at_every_change_of_code_width(count):
     # No pair of neighbours repeats, so each pixel is one code.
     symbols = (np.cumsum(np.arange(count) // 256 * 2 + 1) % 256).astype(np.uint8)
-    assert strict_decode(Compressor(count).compress(symbols)) == symbols.tobytes()
+    assert strict_decode(Compressor(count).compress(only(symbols))) == symbols.tobytes()
 
 
 @pytest.mark.parametrize(("colors", "run"), [(1, 1), (2, 1), (7, 3), (256, 1), (256, 40)])
 def test_lzw_round_trips(colors, run):
     random = np.random.default_rng(colors)
     symbols = random.integers(0, colors, 70_003, np.uint8).repeat(run)[:70_003].copy()
-    data = Compressor(len(symbols)).compress(symbols)
+    data = Compressor(len(symbols)).compress(only(symbols))
     assert strict_decode(data) == symbols.tobytes()
     picture = struct.pack("<HH", 7000, 10)
     header = b"GIF89a" + picture + b"\x87\0\0" + np.arange(256, dtype=np.uint8).repeat(3).tobytes()
     decoded = Image.open(io.BytesIO(header + b",\0\0\0\0" + picture + b"\0" + data + b";"))
     assert decoded.convert("L").tobytes() == symbols[:70_000].tobytes()
+
+
+def test_second_choices_shorten_the_data_and_are_reported():
+    first, second = np.random.default_rng(0).integers(0, 40, (2, 50_001), np.uint8)
+    symbols, compressor = first | second.astype(np.uint16) << 8, Compressor(len(first))
+    data = compressor.compress(symbols)
+    taken = symbols.astype(np.uint8)
+    assert strict_decode(data) == taken.tobytes()
+    assert ((taken == first) | (taken == second)).all()
+    assert len(data) < 0.95 * len(compressor.compress(only(first)))
 
 
 @pytest.mark.parametrize("colors", [1, 2, 3, 4, 127, 128, 255])
