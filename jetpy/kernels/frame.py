@@ -15,8 +15,6 @@ from jetpy.kernels.state import Engine, Worker
 from jetpy.kernels.tables import Counter
 from jetpy.spec import Array, f32, i32, lanes, offset, spec, u16
 
-BANDS_PER_SHARE = 4
-
 
 @spec
 def begin_frame(engine: Engine, time: f32, parity: i32) -> bool:
@@ -123,20 +121,3 @@ def finish_rows(engine: Engine, frame: Array[u16], top: i32, bottom: i32) -> Non
         for y in range(top, bottom):
             apply_crt(offset(frame, y * engine.width), engine.width, y, intensity)
     composite_rows(sprites_of(engine, 0), offset(frame, top * engine.width), engine.width, top, bottom, False)
-
-
-@spec
-def draw_share(
-    engine: Engine, worker: Worker, stored: Array[u16], top: i32, bottom: i32, share: i32, shares: i32, finish: bool
-) -> None:
-    """Draw every `shares`-th band of rows top..bottom of a whole frame, and perhaps finish each while it is cached."""
-    rows = (
-        min(engine.band_rows, max((bottom - top) // (BANDS_PER_SHARE * shares), 1)) if shares > 1 else engine.band_rows
-    )
-    start = top + share * rows
-    while start < bottom:
-        stop = min(start + rows, bottom)
-        draw_rows(engine, worker, stored, stored, start, stop)
-        if finish:
-            finish_rows(engine, stored, start, stop)
-        start += shares * rows

@@ -33,7 +33,7 @@ class FieldPlayer:
         self.panel = np.zeros((target.height, target.width), np.uint16)
         self.buffers = np.zeros((2, target.rows, target.columns), np.uint16)
         self.field: int | None = None
-        self._crew = Crew(len(machine.workers))
+        self._crew = Crew(machine)
         steps = (begin_field, draw_field_rows, end_field, show_field)
         self._begin, self._draw, self._end, self._show = map(machine.kernel, steps)
         # The panel holds two fields, and water in the older one reflects a third. Motion blur needs one more.

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from jetpy.kernels.frame import begin_frame, draw_share, finish_rows
+from jetpy.kernels.frame import begin_frame, finish_rows
 from jetpy.kernels.scanout import downsample_rows
-from jetpy.render.crew import Crew
+from jetpy.render.crew import BandCrew
 from jetpy.render.machine import Machine
 
 
@@ -14,9 +14,9 @@ class FramePlayer:
         self.machine = machine
         self._target = target = machine.build.target
         self._duration = float(machine.build.pack.scene.duration)
-        self._crew = Crew(len(machine.workers))
-        self._begin, self._draw = machine.kernel(begin_frame), machine.kernel(draw_share)
+        self._begin = machine.kernel(begin_frame)
         self._in_one_pass = not (target.supersampled or machine.build.has_water)
+        self._crew = BandCrew(machine, finish=self._in_one_pass)
         self._samples = np.empty((target.rows, target.columns), np.uint16) if target.supersampled else None
 
     def forget(self) -> None:
@@ -26,7 +26,7 @@ class FramePlayer:
         pixels = frame.ctypes.data
         if self._in_one_pass:
             self._begin_frame(self._looped(time))
-            self._draw_rows(pixels, 0, self._target.rows, True)
+            self._crew.draw(pixels, 0, self._target.rows)
             return
         self._draw_scene(self._looped(time), pixels)
         self._crew.run(lambda share: self._finish(pixels, share))
@@ -45,18 +45,11 @@ class FramePlayer:
         stored = pixels if self._samples is None else self._samples.ctypes.data
         # Water reflects the rows above it, so those come first.
         waterline = int(engine.struct["waterline"][0])
-        self._draw_rows(stored, 0, waterline, False)
-        self._draw_rows(stored, waterline, self._target.rows, False)
+        self._crew.draw(stored, 0, waterline)
+        self._crew.draw(stored, waterline, self._target.rows)
         if self._target.supersampled:
             downsample = self.machine.kernel(downsample_rows)
             self._crew.run(lambda share: downsample(engine.address, stored, pixels, *self._rows_of(share)))
-
-    def _draw_rows(self, stored: int, top: int, bottom: int, finish: bool) -> None:
-        engine, workers = self.machine.engine.address, self.machine.workers
-        shares = len(workers)
-        self._crew.run(
-            lambda share: self._draw(engine, workers[share].address, stored, top, bottom, share, shares, finish)
-        )
 
     def _finish(self, pixels: int, share: int) -> None:
         self.machine.kernel(finish_rows)(self.machine.engine.address, pixels, *self._rows_of(share))

@@ -7,6 +7,7 @@ from jetpy.spec import types
 from jetpy.spec.function import Spec, spec
 from jetpy.spec.kernel import Kernel, assembly, compile_kernel
 from jetpy.spec.primitives import (
+    atomic_add,
     bits_float,
     ceil_int,
     dot_pairs,
@@ -66,6 +67,7 @@ __all__ = [
     "Table",
     "Unpackable",
     "assembly",
+    "atomic_add",
     "bits_float",
     "ceil_int",
     "compile_kernel",

@@ -194,6 +194,8 @@ class ExpressionChecker(OperatorChecker):
             return ir.Build(record, [self.narrow(arguments[n], kind, f"the field {n}") for n, kind in fields])
         if callee in PRIMITIVES:
             primitive = PRIMITIVES[callee]
+            if primitive.name == "atomic_add":
+                self.forbid_in_lanes("a lanes loop cannot use atomic_add; its iterations must be independent")
             return ir.PrimitiveCall(primitive.result, primitive.name, self._positional(node, primitive.parameters))
         return self._call_builtin(node, callee, hint)
 

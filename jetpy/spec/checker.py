@@ -79,7 +79,7 @@ class FunctionChecker(ExpressionChecker):
         if isinstance(node.value, ast.Constant):
             return []
         value = self.expression(node.value)
-        if not isinstance(value, ir.Call | ir.TableCall):
+        if not isinstance(value, ir.Call | ir.TableCall) and getattr(value, "name", None) != "atomic_add":
             raise self.refusal("this value is not used; assign it or remove it")
         return [ir.Evaluate(self.line, value)]
 

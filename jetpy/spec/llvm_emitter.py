@@ -190,6 +190,8 @@ class FunctionEmitter(Pictures):
             case ir.PrimitiveCall(name="load_pair"):
                 array, index = self._values(node.arguments)
                 return self.load_pair(array, index, self.mask)
+            case ir.PrimitiveCall(name="atomic_add"):
+                return self.atomic_add(*self._values(node.arguments))
             case ir.PrimitiveCall(name="load_cell"):
                 return self.load_cell(*self._values(node.arguments))
             case ir.PrimitiveCall(name="load_square"):

@@ -86,6 +86,12 @@ class Memory(Builder):
     def load_pair(self, array: Leaf, index: Leaf, mask: Leaf | None) -> Leaf:
         return self._load(Address(array, index, 2), "i32", "i16", mask)
 
+    def atomic_add(self, array: Leaf, index: Leaf, amount: Leaf) -> Leaf:
+        pointer = self.pointer(Address(array, index, 4))
+        if amount.name == "0":  # Only looking leaves the cache line shared.
+            return self.emit("i32", Shape.UNIFORM, f"load atomic i32, {pointer} seq_cst, align 4")
+        return self.emit("i32", Shape.UNIFORM, f"atomicrmw add {pointer}, {amount} seq_cst")
+
     def _load(self, address: Address, scalar: str, unit: str, mask: Leaf | None) -> Leaf:
         """Load a `scalar` from memory that holds values of type `unit`."""
         if mask is None or not (address.base.shape or address.index.shape):

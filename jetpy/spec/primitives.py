@@ -86,6 +86,14 @@ def dot_pairs(a: int, b: int, /) -> int:
     return I32(I16(a) * I16(b) + I16(a >> 16) * I16(b >> 16))
 
 
+@_primitive(ArrayType(I32), I32, I32, result=I32)
+def atomic_add(array: Any, index: int, amount: int, /) -> int:
+    """Add to an element as one step that all threads see in order, and give what it was. Not for lanes loops."""
+    before = int(array[index])
+    array[index] = I32(before + amount)
+    return before
+
+
 def offset(array: A, start: int, /) -> A:
     """The array from element `start` on."""
     return array[start:]  # type: ignore[index]
