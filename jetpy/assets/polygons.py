@@ -59,3 +59,34 @@ def _is_empty(triangle: NDArray[np.float64], others: NDArray[np.float64]) -> boo
         return True
     inside = (_turn(triangle[:, None], triangle[[1, 2, 0], None], others[None]) >= 0).all(axis=0)
     return bool((others[inside, None] == triangle).all(axis=2).any(axis=1).all())
+
+
+def triangulate_all(points: NDArray[np.float64], sizes: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Cut many polygons, whose (n, 3) corners follow one another in `points`, `sizes` to each.
+
+    Returns (m, 3) rows of `points`, and the polygon that each triangle came from. Points and lines give none.
+    """
+    starts = np.cumsum(sizes) - sizes
+    counts = np.maximum(sizes - 2, 0)
+    first_triangles = np.cumsum(counts) - counts
+    triangles = np.empty((counts.sum(), 3), np.intp)
+    for size in np.unique(sizes[sizes >= 3]):
+        chosen = np.flatnonzero(sizes == size)
+        cuts = np.arange(3) if size == 3 else _cut_alike(points[starts[chosen, None] + np.arange(size)])
+        triangles[first_triangles[chosen, None] + np.arange(size - 2)] = starts[chosen, None, None] + cuts
+    return triangles, np.arange(len(sizes)).repeat(counts)
+
+
+def _cut_alike(polygons: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Cut (count, n, 3) polygons. One with at most one dent is a fan from it, which spares most the search for ears."""
+    size = polygons.shape[1]
+    edges = np.roll(polygons, -1, axis=1) - polygons
+    normals = np.cross(polygons - polygons[:, :1], edges).sum(axis=1)
+    dents = np.einsum("pci,pi->pc", np.cross(np.roll(edges, 1, axis=1), edges), normals) < 0
+    fan = np.arange(size - 2)[:, None] * (0, 1, 1) + (0, 1, 2)
+    cuts = (dents.argmax(axis=1)[:, None, None] + fan) % size
+    # A repeated corner hides a dent, since its edge has no direction.
+    repeats = ~edges.any(axis=2).all(axis=1) & (size > 4)
+    for index in np.flatnonzero((dents.sum(axis=1) > 1) | repeats):
+        cuts[index] = triangulate(polygons[index])
+    return cuts
