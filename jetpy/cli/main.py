@@ -17,6 +17,7 @@ INTERRUPTED = 130
 COMMANDS = (
     "render",
     "scenes",
+    "view",
     "new",
     "pack",
     "engine",

@@ -8,11 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from jetpy.media.film import Batch, Film, interruptibly
 from jetpy.media.gif_palette import Census, fit_palette
-from jetpy.media.gif_pixels import choose_symbols, draw
+from jetpy.media.gif_pixels import Screen
 from jetpy.media.lzw import Compressor
 
 PASSAGE_PIXELS = 6_000_000
@@ -64,38 +63,21 @@ def film_bit_price(film: Film) -> float:
 def encode_passage(batch: Batch, delays: Sequence[int], bit_price: float) -> bytes:
     census = Census(batch.frames)
     bit_price = min(bit_price, PASSAGE_BIT_PRICE * census.error)
-    palette, tolerance = fit_palette(census, bit_price), round(KEPT_PIXEL_BITS * bit_price)
-    transparent = len(palette.colors)
-    index_bits = transparent.bit_length()
+    palette = fit_palette(census, bit_price)
+    screen = Screen(palette, batch.frames[0], round(KEPT_PIXEL_BITS * bit_price))
+    index_bits = screen.transparent.bit_length()
     color_table = bytes([HAS_COLOR_TABLE | index_bits - 1]) + palette.colors.tobytes().ljust(3 << index_bits, b"\0")
-
-    previous = ~batch.frames[0] if batch.before is None else batch.before
-    shown, symbols = np.full(previous.shape, transparent, np.uint8), np.empty(previous.shape, np.uint16)
-    colors = np.pad(palette.colors, ((0, 1), (0, 1))).view("<i4")
-    compressor = Compressor(symbols.size)
+    compressor = Compressor(batch.frames[0].size)
+    # Before the film's first frame, every pixel was different.
+    frames = [~batch.frames[0] if batch.before is None else batch.before, *batch.frames, batch.frames[-1]]
     parts = []
-    for number, frame, following in zip(
-        batch.numbers, batch.frames, [*batch.frames[1:], batch.frames[-1]], strict=True
-    ):
-        choose_symbols(
-            frame, previous, following, frame.size, palette.lookup, colors, tolerance, transparent, shown, symbols
-        )
-        left, top, width, height = bounding_box(symbols.astype(np.uint8) != transparent)
-        image = np.ascontiguousarray(symbols[top : top + height, left : left + width])
+    for index, number in enumerate(batch.numbers):
+        left, top, image = screen.changes(*frames[index : index + 3])
         flags = DRAW_OVER | (HAS_TRANSPARENCY if number else 0)
         parts += [
-            CONTROL + struct.pack("<BHBB", flags, delays[number], transparent, 0),
-            IMAGE + struct.pack("<HHHH", left, top, width, height) + color_table,
+            CONTROL + struct.pack("<BHBB", flags, delays[number], screen.transparent, 0),
+            IMAGE + struct.pack("<HHHH", left, top, *image.shape[::-1]) + color_table,
             compressor.compress(image),
         ]
-        draw(image, width, height, transparent, shown.reshape(-1)[top * frame.shape[1] + left :], frame.shape[1])
-        previous = frame
+        screen.draw(left, top, image)
     return b"".join(parts)
-
-
-def bounding_box(mask: NDArray[np.bool_]) -> tuple[int, int, int, int]:
-    """The left, top, width and height of what is set; one pixel if nothing is."""
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    if len(rows) == 0:
-        return 0, 0, 1, 1
-    return columns[0], rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0]

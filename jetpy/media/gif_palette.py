@@ -30,9 +30,10 @@ FAR = 1 << 21
 class Palette:
     colors: NDArray[np.uint8]
     """(count, 3), with at most COLORS."""
-    lookup: NDArray[np.int32]
-    """For each RGB565 colour in the passage, `first | second << 8 | error << 16`: two entries that may stand for it,
-    and the first's squared distance."""
+    firsts: NDArray[np.int32]
+    """For each RGB565 colour in the passage, the bytes red, green, blue and index of its entry."""
+    seconds: NDArray[np.uint8]
+    """And the index of another entry that is nearly as good, or else of the same one."""
 
 
 class Census:
@@ -73,13 +74,14 @@ def fit_palette(census: Census, bit_price: float) -> Palette:
 
     in_use = np.bincount(chosen & 255, minlength=COLORS) > 0
     numbers = np.where(in_use, np.cumsum(in_use) - 1, -1).astype(np.int32)
-    lookup, slack = np.zeros(65536, np.int32), round(SECOND_CHOICE_BITS * bit_price)
-    fill_lookup(census.used, census.rgb, len(chosen), chosen, colors, numbers, slack, lookup)
-    return Palette(colors[in_use].astype(np.uint8), lookup)
+    palette = Palette(colors[in_use].astype(np.uint8), np.zeros(65536, np.int32), np.zeros(65536, np.uint8))
+    slack = round(SECOND_CHOICE_BITS * bit_price)
+    fill_tables(census.used, census.rgb, len(chosen), chosen, colors, numbers, slack, palette.firsts, palette.seconds)
+    return palette
 
 
 @spec
-def fill_lookup(
+def fill_tables(
     used: Array[i32],
     rgb: Array[i32],
     count: i32,
@@ -87,14 +89,16 @@ def fill_lookup(
     colors: Array[i32],
     numbers: Array[i32],
     slack: i32,
-    lookup: Array[i32],
+    firsts: Array[i32],
+    seconds: Array[u8],
 ) -> None:
     """A second choice stands if it is at most `slack` worse. `numbers` closes the gaps left by unused entries."""
     for i in range(count):
         color, first, second = offset(rgb, 3 * i), chosen[i] & 255, chosen[i] >> 8
-        error = distance(color, offset(colors, 3 * first))
-        stands = (numbers[second] >= 0) & (distance(color, offset(colors, 3 * second)) <= error + slack)
-        lookup[used[i]] = numbers[first] | numbers[second if stands else first] << 8 | min(error, 0x7FFF) << 16
+        best = offset(colors, 3 * first)
+        stands = (numbers[second] >= 0) & (distance(color, offset(colors, 3 * second)) <= distance(color, best) + slack)
+        firsts[used[i]] = best[0] | best[1] << 8 | best[2] << 16 | numbers[first] << 24
+        seconds[used[i]] = numbers[second if stands else first]
 
 
 @spec(inline=True)

@@ -16,9 +16,10 @@ PAGE = 4096
 FIRST_CODE on: a code's place in its page is the number of the entry that it adds."""
 
 SLOTS = 65536
-"""A dictionary is a hash table, with 0 for empty. A collision forgets the older entry, which LZW allows."""
-SCATTER = 0x100F
-"""Puts a symbol's low four bits above the prefix in the slot's number. Its high four are stored above the code."""
+"""A dictionary is a hash table of `symbol << 16 | code`. A collision forgets the older entry, which LZW allows."""
+SCATTER = 40503
+EMPTY = 1 << 24
+TOOK_SECOND = 1 << 12
 BLOCK = 255
 
 
@@ -42,7 +43,7 @@ class Compressor:
 
     def __init__(self, pixels: int) -> None:
         self._band_codes = PAGE * ((pixels // BANDS + BANDS) // (PAGE - FIRST_CODE) + 1)
-        self._table = np.empty(BANDS * SLOTS, np.uint16)
+        self._table = np.empty(BANDS * SLOTS, np.int32)
         self._codes = np.empty(BANDS * self._band_codes, np.uint16)
         self._ends = np.empty(BANDS, np.int32)
         self._words = np.empty(pixels + 16, np.uint16)
@@ -61,7 +62,7 @@ class Compressor:
 
 @spec
 def find_codes(
-    symbols: Array[u16], count: i32, table: Array[u16], codes: Array[u16], band_codes: i32, ends: Array[i32]
+    symbols: Array[u16], count: i32, table: Array[i32], codes: Array[u16], band_codes: i32, ends: Array[i32]
 ) -> None:
     """Write band b's codes from `b * band_codes` up to `ends[b]`. The last band also takes the odd pixels."""
     forget(table, BANDS * SLOTS)
@@ -93,28 +94,20 @@ def find_codes(
 
 
 @spec(inline=True)
-def extend(table: Array[u16], codes: Array[u16], match: Match, band: Array[u16], i: i32) -> Match:
+def extend(table: Array[i32], codes: Array[u16], match: Match, band: Array[u16], i: i32) -> Match:
     """Add one of a pixel's symbols to the matched string, or write that string's code and start another."""
     first, second = band[i] & 255, band[i] >> 8
-    with_first, with_second = look_up(table, match.prefix, first), look_up(table, match.prefix, second)
-    lacks_first, lacks_second = lacking(with_first), lacking(with_second)
-    missed = lacks_first & lacks_second
-    band[i] = either(lacks_first & ~lacks_second, second, first)
+    slot = slot_of(match.prefix, first)
+    # An entry of another symbol keeps some of its high bits, so the least of these is the best match, if either is.
+    with_first = table[slot] ^ first << 16
+    found = min(with_first, table[slot_of(match.prefix, second)] ^ (second << 16 | TOOK_SECOND))
+    # A mask, because LLVM turns a conditional expression here into a branch.
+    missed = 0xFFFF - found >> 31
+    outcome = found & ~missed | first & missed
+    band[i] = band[i] >> (outcome >> 9 & 8)
     codes[match.at] = match.prefix
-    table[slot_of(match.prefix, first)] = tag_of(first) ^ either(missed, match.at & PAGE - 1, with_first)
-    return Match(either(lacks_first, either(lacks_second, first, with_second), with_first), match.at - missed)
-
-
-@spec(inline=True)
-def either(mask: i32, if_set: i32, if_clear: i32) -> i32:
-    # Written with masks, because LLVM turns a conditional expression here back into a branch.
-    return if_clear ^ (if_set ^ if_clear) & mask
-
-
-@spec(inline=True)
-def look_up(table: Array[u16], prefix: i32, symbol: i32) -> i32:
-    """The code of the string `prefix` then `symbol`, or something that is not a code."""
-    return table[slot_of(prefix, symbol)] ^ tag_of(symbol)
+    table[slot] ^= (with_first ^ match.at & PAGE - 1) & missed
+    return Match(outcome & PAGE - 1, match.at - missed)
 
 
 @spec(inline=True)
@@ -123,18 +116,7 @@ def slot_of(prefix: i32, symbol: i32) -> i32:
 
 
 @spec(inline=True)
-def tag_of(symbol: i32) -> i32:
-    return symbol << 8 & 0xF000
-
-
-@spec(inline=True)
-def lacking(found: i32) -> i32:
-    """All ones unless it is a code."""
-    return (found - 1 | PAGE - 1 - found) >> 31
-
-
-@spec(inline=True)
-def turn_page(table: Array[u16], match: Match) -> Match:
+def turn_page(table: Array[i32], match: Match) -> Match:
     """Start a new dictionary if this one is full."""
     if match.at % PAGE != 0:
         return match
@@ -149,9 +131,9 @@ def finish(codes: Array[u16], match: Match, has_pixels: bool) -> i32:
 
 
 @spec(inline=False)
-def forget(table: Array[u16], slots: i32) -> None:
+def forget(table: Array[i32], slots: i32) -> None:
     for slot in lanes(0, slots):
-        table[slot] = 0
+        table[slot] = EMPTY
 
 
 @spec
