@@ -1,7 +1,7 @@
 """What the hot cache is asked for: the page under each of a sparse grid of pixels, the probes.
 
-A probe is written only by the worker that draws its row, and holds the last surface drawn there. So no vote is ever
-dropped, hidden surfaces have none, and the votes do not depend on how the rows are shared out.
+A probe is written only by the worker that draws its row, and holds the last cached surface drawn there. So no vote
+is ever dropped, and the votes do not depend on how the rows are shared out.
 """
 
 from jetpy.kernels.maths import clamp

@@ -251,7 +251,8 @@ class _Packer:
         return by_cut
 
     def add_controls(self) -> None:
-        controller, fields = self.scene.controller, {}
+        controller = self.scene.controller
+        fields: dict[str, Any] = {}
         if controller is not None:
             names = ("speed", "fast_speed", "turn_speed", "pitch_speed", "pitch_limit", "resume_time")
             fields = {name: getattr(controller, name) for name in names} | {

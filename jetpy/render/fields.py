@@ -66,12 +66,14 @@ class FieldPlayer:
             self.buffers[:] = 0
             if self.machine.build.effects.motion_blur:
                 self.machine.engine.arrays["earlier"][:] = 0
-        if self._plan:
-            self._plan.follow_edits()
-            self._jump_cache(self._plan, field)
+        self.jump_cache(field)
 
-    def _jump_cache(self, plan: PagePlan, field: int) -> None:
-        engine = self.machine.engine
+    def jump_cache(self, field: int) -> None:
+        """Put in the hot cache what it holds at this field of the tour."""
+        plan, engine = self._plan, self.machine.engine
+        if plan is None:
+            return
+        plan.follow_edits()
         if engine.struct["use_given_camera"][0]:
             pages = plan.pages_seen_by(engine.arrays["given_camera"], field)
         else:
