@@ -36,6 +36,7 @@ class GltfFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         data = memoryview(path.read_bytes())
+        self._binary: memoryview | None
         text, self._binary = _glb_chunks(data) if data[:4] == b"glTF" else (data, None)
         try:
             self.json: Json = json.loads(bytes(text))

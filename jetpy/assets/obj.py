@@ -179,7 +179,7 @@ def _colors(vertices: Floats) -> Floats | None:
 
 
 def _add_missing_normals(points: Floats, normals: Floats, corners: Integers, smoothing: Integers) -> Floats:
-    """Give normals to the (n, 3, 3) `corners` that lack one, shared within a smoothing group; return the longer list."""
+    """Give normals to the (n, 3, 3) `corners` that lack one, shared in a smoothing group; return the longer list."""
     lacking = np.flatnonzero((corners[:, :, 2] < 0).any(axis=1))
     if not len(lacking) or (len(lacking) == len(corners) and not smoothing.any()):
         return normals

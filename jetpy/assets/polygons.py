@@ -61,7 +61,7 @@ def _is_empty(triangle: NDArray[np.float64], others: NDArray[np.float64]) -> boo
     return bool((others[inside, None] == triangle).all(axis=2).any(axis=1).all())
 
 
-def triangulate_all(points: NDArray[np.float64], sizes: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def triangulate_all(points: NDArray, sizes: NDArray) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Cut many polygons, whose (n, 3) corners follow one another in `points`, `sizes` to each.
 
     Returns (m, 3) rows of `points`, and the polygon that each triangle came from. Points and lines give none.
@@ -86,7 +86,7 @@ def _cut_alike(polygons: NDArray[np.float64]) -> NDArray[np.intp]:
     fan = np.arange(size - 2)[:, None] * (0, 1, 1) + (0, 1, 2)
     cuts = (dents.argmax(axis=1)[:, None, None] + fan) % size
     # A repeated corner hides a dent, since its edge has no direction.
-    repeats = ~edges.any(axis=2).all(axis=1) & (size > 4)
+    repeats = (edges == 0).all(axis=2).any(axis=1) & (size > 4)
     for index in np.flatnonzero((dents.sum(axis=1) > 1) | repeats):
         cuts[index] = triangulate(polygons[index])
     return cuts

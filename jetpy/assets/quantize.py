@@ -55,9 +55,13 @@ def diffuse(pixels: NDArray[np.uint8], palette: Colors, key: int | None) -> NDAr
     """Indices into `palette`, with each pixel's error made up for by its neighbours."""
     hidden = transparent_pixels(pixels, key)
     usable = np.flatnonzero(palette != key).astype(np.uint8)
-    indices = np.zeros(hidden.shape, np.uint8)
+    height, width = hidden.shape
+    indices = np.zeros((height, width), np.uint8)
     if len(usable):
-        indices = usable[loops.diffuse(to_points(pixels[..., :3]), hidden, _planes(palette[usable]))]
+        points, planes = to_points(pixels[..., :3]), _planes(palette[usable])
+        carried = np.zeros((2, width + 2, 3), np.int32)
+        loops.diffuse_errors(points, hidden.view(np.uint8), width, height, planes, len(usable), carried, indices)
+        indices = usable[indices]
     indices[hidden] = np.argmax(palette == key)
     return indices
 
@@ -106,7 +110,7 @@ def _recentre(samples: Samples, fixed: Colors, free: Colors, key: int | None) ->
     return np.setdiff1d(_snap(centres, palette[used], key)[used >= len(fixed)], fixed)
 
 
-def _worth(samples: Samples, fixed: Colors, free: Colors) -> NDArray[np.float64]:
+def _worth(samples: Samples, fixed: Colors, free: Colors) -> NDArray:
     """The error that losing each free entry would add."""
     palette = np.concatenate([fixed, free])
     labels, errors = _nearest(samples.points, palette)
@@ -126,12 +130,16 @@ def _nearest(
     points: Points, palette: Colors, skipped: NDArray[np.int32] | None = None
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Each point's nearest entry, other than its `skipped` one, and the squared distance to it."""
-    ranks = loops.nearest(points, _planes(palette), np.full(len(points), -1, np.int32) if skipped is None else skipped)
+    skipped = np.full(len(points), -1, np.int32) if skipped is None else skipped
+    ranks = np.empty(len(points), np.uint32)
+    loops.rank_points(points, len(points), _planes(palette), len(palette), skipped, ranks)
     return (ranks & 255).astype(np.int32), (ranks >> 8).astype(np.int32)
 
 
 def _snap(points: Points, starts: Colors, key: int | None) -> Colors:
-    return loops.snap(points, starts, rgb565_points(), -1 if key is None else key)
+    colors = starts.copy()
+    loops.snap_points(points, len(points), rgb565_points(), -1 if key is None else key, colors)
+    return colors
 
 
 def _planes(colors: Colors) -> NDArray[np.int32]:

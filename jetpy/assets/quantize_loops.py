@@ -1,68 +1,87 @@
-"""The loops of the palette converter that NumPy cannot express."""
+"""The loops of the palette converter that NumPy cannot express.
 
-import numpy as np
-from numba import int32, njit, uint32
+Points are (L, a, b) triples. A palette comes as planes, every L and then every a and b, so that its search vectorizes.
+"""
+
+from jetpy.spec import Array, i16, i32, spec, u8, u16, u32
+
+NO_RANK = 0xFFFFFFFF
+STRENGTH = 13
+"""Sixteenths of a pixel's error that its neighbours make up for. The last three would add noise and little else."""
 
 ERROR_LIMIT = 256
-STRENGTH = 13
+"""Keeps a colour that the palette lacks from smearing, and every squared distance within 24 bits."""
 
 
-@njit(nogil=True)
-def _closest(planes, lightness, a, b, skipped):
-    best = uint32(0xFFFFFFFF)
-    for entry in range(planes.shape[1]):
-        dl, da, db = int32(planes[0, entry] - lightness), int32(planes[1, entry] - a), int32(planes[2, entry] - b)
-        best = min(best, uint32(0xFFFFFFFF) if entry == skipped else uint32((dl * dl + da * da + db * db) << 8 | entry))
+@spec
+def _best_rank(planes: Array[i32], size: i32, lightness: i32, a: i32, b: i32, skipped: i32) -> u32:
+    """The least squared distance to an entry, above that entry's number in the low byte."""
+    best = u32(NO_RANK)
+    for entry in range(size):
+        dl, da, db = planes[entry] - lightness, planes[size + entry] - a, planes[2 * size + entry] - b
+        rank = u32((dl * dl + da * da + db * db) << 8 | entry)
+        best = min(best, u32(NO_RANK) if entry == skipped else rank)
     return best
 
 
-@njit(nogil=True)
-def nearest(points, planes, skipped):
-    ranks = np.empty(len(points), np.uint32)
-    for i in range(len(points)):
-        ranks[i] = _closest(planes, int32(points[i, 0]), int32(points[i, 1]), int32(points[i, 2]), skipped[i])
-    return ranks
+@spec
+def rank_points(
+    points: Array[i16], count: i32, planes: Array[i32], size: i32, skipped: Array[i32], ranks: Array[u32]
+) -> None:
+    for i in range(count):
+        ranks[i] = _best_rank(planes, size, points[3 * i], points[3 * i + 1], points[3 * i + 2], skipped[i])
 
 
-@njit(nogil=True)
-def snap(points, starts, lattice, key):
-    colors = starts.copy()
-    for i in range(len(points)):
-        best = 1 << 30
-        red, green, blue = starts[i] >> 11, starts[i] >> 5 & 63, starts[i] & 31
+@spec
+def snap_points(points: Array[i16], count: i32, lattice: Array[i16], key: i32, colors: Array[u16]) -> None:
+    """Move each RGB565 colour to the one around it, other than the key, that is nearest its point."""
+    for i in range(count):
+        least = 1 << 30
+        red, green, blue = colors[i] >> 11, colors[i] >> 5 & 63, colors[i] & 31
         for r in range(max(red - 1, 0), min(red + 2, 32)):
             for g in range(max(green - 2, 0), min(green + 3, 64)):
                 for b in range(max(blue - 1, 0), min(blue + 2, 32)):
                     color = r << 11 | g << 5 | b
                     error = 0
                     for axis in range(3):
-                        error += (lattice[color, axis] - points[i, axis]) ** 2
-                    if error < best and color != key:
-                        best, colors[i] = error, color
-    return colors
+                        difference = lattice[3 * color + axis] - points[3 * i + axis]
+                        error += difference * difference
+                    if error < least and color != key:
+                        least, colors[i] = error, color
 
 
-@njit(nogil=True)
-def diffuse(points, hidden, planes):
-    height, width = hidden.shape
-    indices = np.zeros((height, width), np.uint8)
-    carried = np.zeros((2, width + 2, 3), np.int32)
-    wanted = np.zeros(3, np.int32)
+@spec
+def diffuse_errors(
+    points: Array[i16],
+    hidden: Array[u8],
+    width: i32,
+    height: i32,
+    planes: Array[i32],
+    size: i32,
+    carried: Array[i32],
+    indices: Array[u8],
+) -> None:
+    """Floyd-Steinberg, back and forth. `carried` is two zeroed rows of width + 2 points, in 256ths."""
+    row_length = 3 * (width + 2)
     for y in range(height):
-        here, below = y & 1, 1 - (y & 1)
-        step = 1 - 2 * here
+        backwards = y & 1
+        ahead = 3 - 6 * backwards
         for column in range(width):
-            x = width - 1 - column if here else column
-            if not hidden[y, x]:
-                for axis in range(3):
-                    wanted[axis] = points[y, x, axis] + ((carried[here, x + 1, axis] + 128) >> 8)
-                entry = _closest(planes, wanted[0], wanted[1], wanted[2], int32(-1)) & 255
-                indices[y, x] = entry
-                for axis in range(3):
-                    error = min(max(wanted[axis] - planes[axis, entry], -ERROR_LIMIT), ERROR_LIMIT) * STRENGTH
-                    carried[here, x + 1 + step, axis] += 7 * error
-                    carried[below, x + 1 - step, axis] += 3 * error
-                    carried[below, x + 1, axis] += 5 * error
-                    carried[below, x + 1 + step, axis] += error
-        carried[here] = 0
-    return indices
+            x = width - 1 - column if backwards else column
+            pixel = y * width + x
+            if hidden[pixel]:
+                continue
+            here, below = backwards * row_length + 3 * (x + 1), (1 - backwards) * row_length + 3 * (x + 1)
+            for axis in range(3):
+                carried[here + axis] = points[3 * pixel + axis] + ((carried[here + axis] + 128) >> 8)
+            entry = i32(_best_rank(planes, size, carried[here], carried[here + 1], carried[here + 2], -1) & 255)
+            indices[pixel] = entry
+            for axis in range(3):
+                missed = carried[here + axis] - planes[axis * size + entry]
+                error = min(max(missed, -ERROR_LIMIT), ERROR_LIMIT) * STRENGTH
+                carried[here + ahead + axis] += 7 * error
+                carried[below - ahead + axis] += 3 * error
+                carried[below + axis] += 5 * error
+                carried[below + ahead + axis] += error
+        for i in range(row_length):
+            carried[backwards * row_length + i] = 0
