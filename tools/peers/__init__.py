@@ -1,0 +1,1 @@
+"""Other renderers, drawing jetpy's scenes for the benchmarks."""

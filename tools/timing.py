@@ -1,0 +1,35 @@
+"""Timing rivals side by side, and printing the result as a Markdown table."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+LEAST_ROUNDS = 3
+
+
+def race(rivals: Mapping[str, Callable[[Any], object]], inputs: Sequence[Any], seconds: float) -> dict[str, float]:
+    """Milliseconds a call: the mean over the inputs of each one's best time.
+
+    Rivals take turns, a pass over all the inputs each, so that a busy spell slows them alike.
+    """
+    best = {name: [float("inf")] * len(inputs) for name in rivals}
+    for rival in rivals.values():
+        rival(inputs[0])
+    deadline, rounds = time.perf_counter() + seconds, 0
+    while rounds < LEAST_ROUNDS or time.perf_counter() < deadline:
+        rounds += 1
+        for name, rival in rivals.items():
+            for index, item in enumerate(inputs):
+                start = time.perf_counter()
+                rival(item)
+                best[name][index] = min(best[name][index], time.perf_counter() - start)
+    return {name: 1000 * sum(times) / len(times) for name, times in best.items()}
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
+
+
+def print_head(*names: str) -> None:
+    print_row(*names)
+    print_row(*["---"] * len(names))
