@@ -15,7 +15,7 @@ class FramePlayer:
         self._target = target = machine.build.target
         self._duration = float(machine.build.pack.scene.duration)
         self._begin = machine.kernel(begin_frame)
-        self._in_one_pass = not (target.supersampled or machine.build.has_water)
+        self._in_one_pass = not (target.supersampled or machine.build.has_water or machine.build.effects.in_use)
         self._crew = BandCrew(machine, finish=self._in_one_pass)
         self._samples = np.empty((target.rows, target.columns), np.uint16) if target.supersampled else None
 
