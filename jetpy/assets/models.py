@@ -10,6 +10,7 @@ import numpy as np
 
 from jetpy.assets.coverage import split_by_alpha
 from jetpy.assets.parts import Part, check_triangle_count
+from jetpy.assets.sides import make_one_sided
 from jetpy.errors import JetpyError
 
 logger = logging.getLogger(__name__)
@@ -65,11 +66,11 @@ def _drawable(parts: list[Part], file_name: str) -> list[Part]:
     check_triangle_count(sum(len(part.faces) for part in parts))
     if bare := sorted({part.name for part in parts if part.surface.image is not None and part.uvs is None}):
         logger.warning("%s: %s has a texture but no UVs, and is drawn without it", file_name, ", ".join(bare))
-    if not any(map(_has_area, parts)):
+    if not any(part.face_areas().any() for part in parts):
         raise JetpyError("all its faces have no area")
     if not (visible := split_by_alpha(parts)):
         raise JetpyError("all its materials are fully transparent")
-    return visible
+    return make_one_sided(visible)
 
 
 def _cleaned(part: Part) -> Part:
@@ -78,8 +79,3 @@ def _cleaned(part: Part) -> Part:
         raise JetpyError(f"a position in {part.name!r} is not three finite numbers")
     arrays = {name: rows for name in ("uvs", "normals", "colors") if (rows := getattr(part, name)) is not None}
     return replace(part, **{name: np.nan_to_num(rows, posinf=0, neginf=0) for name, rows in arrays.items()})
-
-
-def _has_area(part: Part) -> bool:
-    first, second, third = (part.vertices[corner] for corner in part.faces.T)
-    return bool(np.cross(second - first, third - first).any())

@@ -54,6 +54,11 @@ class Part:
             if (rows := getattr(self, name)) is not None and len(rows) != len(self.vertices):
                 raise JetpyError(f"{self.name!r} has {len(self.vertices)} vertices but {len(rows)} {name}")
 
+    def face_areas(self) -> Floats:
+        """Each face's normal, as long as twice its area."""
+        first, second, third = (self.vertices.take(corner, axis=0) for corner in self.faces.T)
+        return np.cross(second - first, third - first)
+
     def select(self, chosen: NDArray[np.bool_] | slice = slice(None)) -> Self:
         """Only the `chosen` faces, and the vertices that they use."""
         faces = self.faces[chosen]

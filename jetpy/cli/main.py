@@ -20,6 +20,10 @@ COMMANDS = (
     "view",
     "new",
     "pack",
+    "convert",
+    "firmware",
+    "flash",
+    "budget",
     "engine",
     "verify",
 )

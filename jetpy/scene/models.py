@@ -21,13 +21,13 @@ from jetpy.scene.scene import Scene
 from jetpy.scene.texture import Texture
 from jetpy.scene.tracks import Track
 
-BACKGROUND = ("#566379", "#171b26")
+BACKGROUND = ("#738299", "#293042")
 FOV = 36.0
 PITCH = 18.0
 ASPECT = 16 / 9
 """The widest picture in which the model is whole. The field of view is horizontal, so taller ones only add margin."""
 FILL = 0.96
-START_ANGLE = -30.0
+START_ANGLE = 30.0
 SMALL_TEXTURE = 64
 """Images up to this size are palettes or pixel art, which filtering would smear."""
 
@@ -70,9 +70,9 @@ def turntable(thing: Node | str | os.PathLike[str], *, seconds: float = 6.0, up:
     )
     if not any(isinstance(node, Light) for node in model.walk()):
         scene.add(
-            AmbientLight((104, 106, 116)),
-            DirectionalLight(color=(255, 246, 230), intensity=170, azimuth=-125, elevation=42),
-            DirectionalLight(color=(190, 210, 255), intensity=70, azimuth=-10, elevation=5),
+            AmbientLight((112, 113, 120)),
+            DirectionalLight(color=(255, 246, 230), intensity=190, azimuth=-118, elevation=38),
+            DirectionalLight(color=(190, 210, 255), intensity=85, azimuth=-35, elevation=0),
         )
     return scene
 

@@ -1,0 +1,65 @@
+"""Two-sided surfaces as one-sided ones, since the engine lights a face by its normal whichever side shows."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from jetpy.assets.parts import Part
+from jetpy.limits import MAX_TRIANGLES
+
+_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
+
+
+def make_one_sided(parts: list[Part]) -> list[Part]:
+    """A solid loses its inside, which never shows. Any other lit surface gains a face behind each face."""
+    if 2 * sum(len(part.faces) for part in parts) > MAX_TRIANGLES:
+        return parts
+    one_sided = cache(lambda surface: replace(surface, two_sided=False))
+    result = []
+    for part in parts:
+        surface = part.surface
+        if surface.two_sided and surface.lit:
+            part = replace(_facing_its_normals(part), surface=one_sided(surface))
+            opaque = surface.alpha == 1 and (surface.image is None or surface.image.shape[2] == 3)
+            if not (opaque and _is_closed(part) and _faces_outwards(part)):
+                part = _backed(part)
+        result.append(part)
+    return result
+
+
+def _facing_its_normals(part: Part) -> Part:
+    if part.normals is None:
+        return part
+    normals = sum(part.normals[corner] for corner in part.faces.T)
+    backwards = np.einsum("ij,ij->i", part.face_areas(), normals) < 0
+    return replace(part, faces=np.where(backwards[:, None], part.faces[:, [0, 2, 1]], part.faces))
+
+
+def _is_closed(part: Part) -> bool:
+    """Whether each edge is met by one that runs the other way between the same two places.
+
+    Hashing each place to a point of a plane spares sorting the edges: only such a surface then has no area.
+    """
+    bits = (part.vertices - part.vertices[0] + 0.0).astype(np.float32).view(np.uint32).astype(np.uint64)
+    x = bits @ _MIXERS
+    x = (x ^ x >> 29) * _MIXERS[0]
+    y = (x ^ x >> 31) * _MIXERS[1]
+    a, b, c = part.faces.T
+    return int(((x[b] - x[a]) * (y[c] - y[a]) - (x[c] - x[a]) * (y[b] - y[a])).sum()) == 0
+
+
+def _faces_outwards(part: Part) -> bool:
+    volumes = np.einsum("ij,ij->i", part.face_areas(), part.vertices[part.faces[:, 0]] - part.vertices[0])
+    return bool(volumes.sum() >= -1e-9 * np.abs(volumes).sum())
+
+
+def _backed(part: Part) -> Part:
+    return replace(
+        part,
+        vertices=np.vstack([part.vertices] * 2),
+        faces=np.vstack([part.faces, part.faces[:, [0, 2, 1]] + len(part.vertices)]),
+        uvs=None if part.uvs is None else np.vstack([part.uvs] * 2),
+        normals=None if part.normals is None else np.vstack([part.normals, -part.normals]),
+        colors=None if part.colors is None else np.vstack([part.colors] * 2),
+    )
