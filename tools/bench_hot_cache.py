@@ -42,7 +42,7 @@ def hit_rates(build: Build, seconds: float, look_ahead: bool = True, rate: int =
             engine.struct["skipped_fields"] = field * FIELD_RATE // rate - field
         pages = census.probe(field, 0)
         samples += len(pages)
-        hits += np.count_nonzero(machine.engine.arrays["page_slots"][pages])
+        hits += int(np.count_nonzero(machine.engine.arrays["page_slots"][pages]))
         counts = np.bincount(pages)
         best += np.sort(counts[counts != 0])[-SLOTS:].sum()
         player.step(field)

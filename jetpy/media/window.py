@@ -99,7 +99,7 @@ class Window:
         """To the next choice that suits the other settings."""
         current = choices.index(self._settings.get(name, choices[0]))
         for choice in [*choices[current + 1 :], *choices[:current]]:
-            settings = self._settings | {name: choice}
+            settings: dict[str, Any] = self._settings | {name: choice}
             try:
                 self.player = LivePlayer(Renderer(self.player.renderer.scene, **settings), self.player)
             except JetpyError as error:
