@@ -33,8 +33,8 @@ class Screen:
         return left, top, np.ascontiguousarray(self._symbols[top : bottom + 1, left : right + 1])
 
     def draw(self, left: int, top: int, image: NDArray[np.uint16]) -> None:
-        stride = self._shown.shape[1]
-        draw_over(image, *image.shape, self.transparent, self._shown.reshape(-1)[top * stride + left :], stride)
+        height, width, stride = len(image), len(image[0]), len(self._shown[0])
+        draw_over(image, height, width, self.transparent, self._shown.reshape(-1)[top * stride + left :], stride)
 
 
 @spec
