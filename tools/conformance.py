@@ -38,7 +38,7 @@ from jetpy.kernels.variant import Address, Blend, Filter, Sampling, Storage
 from jetpy.pack.packer import pack_scene
 from jetpy.pack.variants import member
 from jetpy.render.arrays import MODES
-from jetpy.render.build import build_for
+from jetpy.render.build import build_for, in_strips
 from jetpy.render.fields import FieldPlayer
 from jetpy.render.frames import FramePlayer
 from jetpy.render.machine import Machine
@@ -162,11 +162,12 @@ def texture_of(described: Entry, case: Entry) -> jetpy.Texture:
 
 
 def sampled(texture: jetpy.Texture, case: Entry, u: Pixels, v: Pixels, compiler: Compiler) -> Pixels:
-    """By the sampler alone, from the texture as it is packed."""
-    tables = pack_scene(jetpy.Scene(jetpy.quad(1, material=jetpy.Material(texture=texture)))).tables
+    """By the sampler alone, from the texture as a device holds it."""
+    pack = pack_scene(jetpy.Scene(jetpy.quad(1, material=jetpy.Material(texture=texture))))
+    tables = pack.tables
     arrays = {
         "texels": tables["texels"],
-        "indices": tables["indices"],
+        "indices": in_strips(pack),
         "palette": np.zeros(256, np.uint16),
         "page_slots": np.zeros(PAGES_PER_LEVEL, np.uint8),
         "hot_texels": np.zeros(PAGE_SIDE**2, np.uint16),
@@ -181,7 +182,10 @@ def sampled(texture: jetpy.Texture, case: Entry, u: Pixels, v: Pixels, compiler:
     sampling = Sampling(
         member(Storage, texture.storage), member(Filter, texture.filter), member(Address, texture.address)
     )
-    kernel = compiler(sample_points, sampling=sampling.effective())
+    sampling = sampling.effective()
+    if sampling.storage == Storage.TILED:
+        sampling = sampling._replace(storage=Storage.STRIPS)
+    kernel = compiler(sample_points, sampling=sampling)
     cold, warm = np.empty((2, len(u)), np.uint16)
     kernel(sampler, u, v, cold, len(u))
     # A slot is a byte, so all 256 pages cannot be resident at once. They take turns, each changing its own samples.

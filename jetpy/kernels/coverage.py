@@ -1,8 +1,14 @@
 """A bit for each pixel of a row that is already drawn. Drawing front to back with it shades each pixel once."""
 
-from jetpy.spec import Array, Const, i32, spec, trailing_zeros, u32
+from jetpy.spec import Array, Unpackable, i32, record, spec, trailing_zeros, u32
 
 ALL = 0xFFFFFFFF
+
+
+@record
+class Gap(Unpackable):
+    start: i32
+    stop: i32
 
 
 @spec(inline=True)
@@ -11,29 +17,28 @@ def words_per_row(columns: i32) -> i32:
 
 
 @spec(inline=True)
-def next_bit(coverage: Array[u32], start: i32, stop: i32, flip: Const[int]) -> i32:
-    word = start >> 5
-    bits = (coverage[word] ^ flip) & u32(ALL) << u32(start & 31)
-    while bits == 0 and (word + 1) << 5 < stop:
+def claim_gap(coverage: Array[u32], start: i32, stop: i32) -> Gap:
+    """Find the first uncovered pixels from `start`, and cover them. If there are none, the gap starts past the last."""
+    word, last = start >> 5, stop >> 5
+    covered = coverage[word]
+    free = ~covered & u32(ALL) << u32(start & 31)
+    while free == 0:
+        if word == last:
+            return Gap(stop, stop)
         word += 1
-        bits = coverage[word] ^ flip
-    return min((word << 5) + trailing_zeros(bits), stop)
-
-
-@spec(inline=True)
-def next_covered(coverage: Array[u32], start: i32, stop: i32) -> i32:
-    return next_bit(coverage, start, stop, 0)
-
-
-@spec(inline=True)
-def next_uncovered(coverage: Array[u32], start: i32, stop: i32) -> i32:
-    return next_bit(coverage, start, stop, ALL)
-
-
-@spec(inline=True)
-def claim(coverage: Array[u32], start: i32, stop: i32) -> None:
-    bits = u32(ALL) << u32(start & 31)
-    for word in range(start >> 5, stop >> 5):
-        coverage[word] |= bits
-        bits = u32(ALL)
-    coverage[stop >> 5] |= bits & ~(u32(ALL) << u32(stop & 31))
+        covered = coverage[word]
+        free = ~covered
+    start = (word << 5) + trailing_zeros(free)
+    if start >= stop:
+        return Gap(stop, stop)
+    onward = free | -free
+    while word < last and covered & onward == 0:
+        coverage[word] = covered | onward
+        word += 1
+        covered = coverage[word]
+        onward = u32(ALL)
+    ahead = covered & onward
+    if word == last:
+        ahead |= u32(1) << u32(stop & 31)
+    coverage[word] = covered | (onward & ~(ahead | -ahead))
+    return Gap(start, (word << 5) + trailing_zeros(ahead))

@@ -4,7 +4,7 @@ from jetpy.kernels.animation import animate, field_time
 from jetpy.kernels.assembly import assemble
 from jetpy.kernels.camera import aim_camera
 from jetpy.kernels.controller import advance_tour, steered_camera
-from jetpy.kernels.coverage import next_covered, next_uncovered, words_per_row
+from jetpy.kernels.coverage import claim_gap, words_per_row
 from jetpy.kernels.hot_cache import refill_cache
 from jetpy.kernels.lighting import gather_lamps
 from jetpy.kernels.placing import place_nodes
@@ -69,11 +69,10 @@ def fill_gaps(engine: Engine, worker: Worker) -> None:
     columns = engine.columns
     for y in range(worker.top, worker.bottom):
         coverage = offset(worker.coverage, (y - worker.top) * words_per_row(columns))
-        start = next_uncovered(coverage, 0, columns)
-        while start < columns:
-            stop = next_covered(coverage, start, columns)
+        stop = 0
+        while stop < columns:
+            start, stop = claim_gap(coverage, stop, columns)
             fill(offset(worker.pixels, y * columns), start, stop, engine.sky[y])
-            start = next_uncovered(coverage, stop, columns)
 
 
 @spec

@@ -110,7 +110,7 @@ def start_page(engine: Engine, planned: bool) -> None:
 @spec
 def fill_slot(engine: Engine, page: i32, slot: i32, first_row: i32, last_row: i32) -> None:
     level = (page - 1) // PAGES_PER_LEVEL
-    sampler = sampler_of(engine, level, 0, Storage.TILED, True)
+    sampler = sampler_of(engine, level, 0, Storage.STRIPS, True)
     fill_page_rows(sampler, page - first_page_of(level), slot, first_row, last_row, engine.filtered_rows)
 
 

@@ -18,8 +18,8 @@ def filter_across(sampler: Sampler, first_u: i32, y: i32, out: Array[u16]) -> No
     step = sampler.width - 1
     for column in lanes(0, PAGE_SIDE):
         x = (first_u + column) * step
-        left = texel(sampler, x >> UV_BITS - JET_SHIFT, y, Storage.TILED)
-        right = texel(sampler, (x >> UV_BITS - JET_SHIFT) + 1, y, Storage.TILED)
+        left = texel(sampler, x >> UV_BITS - JET_SHIFT, y, Storage.STRIPS)
+        right = texel(sampler, (x >> UV_BITS - JET_SHIFT) + 1, y, Storage.STRIPS)
         across = x & 1023
         out[column] = (red_of(left) << 10) + (red_of(right) - red_of(left)) * across
         out[column + PAGE_SIDE] = (green_of(left) << 10) + (green_of(right) - green_of(left)) * across

@@ -1,6 +1,6 @@
 """Elementary functions from plain arithmetic, so that every target gives the same bits."""
 
-from jetpy.spec import Unpackable, bits_float, f32, float_bits, floor_int, i32, record, spec, u32
+from jetpy.spec import Const, Unpackable, bits_float, f32, float_bits, floor_int, i32, record, spec, u32
 
 RADIANS_PER_DEGREE = 0.017453292519943295
 
@@ -44,6 +44,15 @@ def inverse_sqrt(value: f32) -> f32:
     half = 0.5 * value
     guess *= 1.5 - half * guess * guess
     return guess * (1.5 - half * guess * guess)
+
+
+@spec(inline=True)
+def reciprocal(value: f32, precise: Const[bool]) -> f32:
+    """For a core that divides slowly. Two Newton steps come within 7 parts in a million; a third, within rounding."""
+    guess = bits_float(0x7EF311C3 - float_bits(value))
+    guess *= 2.0 - value * guess
+    guess *= 2.0 - value * guess
+    return guess * (2.0 - value * guess) if precise else guess
 
 
 @spec

@@ -2,19 +2,17 @@
 
 from jetpy.kernels.blending import add, alpha256, blend_triangle, color565, pack565, rgb, screen_door_threshold
 from jetpy.kernels.lighting import Channels, illuminate, lit_texel, lit_tint
-from jetpy.kernels.maths import clamp, scramble, sin_cos
+from jetpy.kernels.maths import clamp, reciprocal, scramble, sin_cos
 from jetpy.kernels.paint import Paint
-from jetpy.kernels.planes import RAMP_BITS, Plane, Planes, Ramp, ramp_at, tint_tops, value_at, vector_at
+from jetpy.kernels.planes import Planes, tint_tops, value_at, vector_at
 from jetpy.kernels.samplers import UV_ONE, sample
 from jetpy.kernels.state import Engine, Lens, Worker
 from jetpy.kernels.tables import NONE
-from jetpy.kernels.variant import Address, Alpha, Tint, Variant
+from jetpy.kernels.variant import Alpha, Tint, Variant
 from jetpy.kernels.vectors import Vec3, scaled, unit
 from jetpy.spec import Array, Const, f32, float_bits, i32, lanes, offset, record, spec, u16
 
 DISCARD = -1
-STRETCH_BITS = 6  # fraction bits of the ramps between two knots
-FARTHEST_KNOT = (1 << 30 - STRETCH_BITS) - 1  # past this a ramp overflows, which only wrapping forgives
 WATER_FADE_ROWS = 32
 
 
@@ -42,21 +40,15 @@ class Knot:
 
 
 @record
-class Stretch:
-    """Straight lines from one knot to the next."""
+class Pixel:
+    """A triangle's values at one pixel of a row."""
 
-    u: Ramp
-    v: Ramp
-    fog: Ramp
-
-
-@record
-class Along:
-    """Where a pixel is in its row: right of the planes' origin, or as steps from the start of its stretch."""
-
-    dx: f32
-    start_dx: f32
-    steps: i32
+    x: i32
+    dx: f32  # right of the planes' origin
+    inverse_z: f32
+    nearness: f32
+    knot: Knot
+    tint: Channels
 
 
 @record
@@ -75,13 +67,12 @@ def knot_at(paint: Paint, planes: Planes, dx: f32, dy: f32, variant: Const[Varia
     u, v = value_at(planes.u, dx, dy), value_at(planes.v, dx, dy)
     fog = 0
     if variant.perspective or variant.fog:
-        z = 1.0 / value_at(planes.inverse_z, dx, dy)
+        inverse_z = value_at(planes.inverse_z, dx, dy)
+        z = reciprocal(inverse_z, False) if variant.stepped else 1.0 / inverse_z
         if variant.perspective:
             u, v = u * z, v * z
         if variant.fog:
             fog = i32(min(max((z - paint.fog_near) * paint.fog_per_z, 0.0), 256.0))
-    if variant.fields and variant.sampling.address != Address.WRAP:
-        return Knot(clamp(i32(u), -FARTHEST_KNOT, FARTHEST_KNOT), clamp(i32(v), -FARTHEST_KNOT, FARTHEST_KNOT), fog)
     return Knot(i32(u), i32(v), fog)
 
 
@@ -118,23 +109,12 @@ def row_of(engine: Engine, worker: Worker, paint: Paint, y: i32, dy: f32, alpha:
 
 
 @spec(inline=True)
-def tint_channel(plane: Plane, row: Row, along: Along, top: i32, variant: Const[Variant]) -> i32:
-    # The device adds a fixed-point step for each pixel; with vectors, floats cost no more and need no set-up.
-    if variant.fields:
-        ramp = Ramp(i32(value_at(plane, along.start_dx, row.dy)), i32(plane.per_x))
-        return clamp(ramp_at(ramp, along.steps) >> RAMP_BITS, 0, top)
-    return clamp(i32(value_at(plane, along.dx, row.dy)), 0, top)
-
-
-@spec(inline=True)
-def tint_at(planes: Planes, row: Row, along: Along, variant: Const[Variant]) -> Channels:
-    if variant.tint == Tint.FLAT:
+def tint_at(planes: Planes, dx: f32, dy: f32, variant: Const[Variant]) -> Channels:
+    if variant.tint in (Tint.NONE, Tint.FLAT):
         return planes.flat_tint
-    tops = tint_tops(variant)
+    tint, tops = vector_at(planes.tint, dx, dy), tint_tops(variant)
     return Channels(
-        tint_channel(planes.tint.x, row, along, tops.red, variant),
-        tint_channel(planes.tint.y, row, along, tops.green, variant),
-        tint_channel(planes.tint.z, row, along, tops.blue, variant),
+        clamp(i32(tint.x), 0, tops.red), clamp(i32(tint.y), 0, tops.green), clamp(i32(tint.z), 0, tops.blue)
     )
 
 
@@ -162,75 +142,73 @@ def stippled_out(x: i32, row: Row, time: f32, variant: Const[Variant]) -> bool:
 
 
 @spec(inline=True)
-def shade_pixels(
-    engine: Engine,
-    paint: Paint,
-    planes: Planes,
-    row: Row,
-    stretch: Stretch,
-    start: i32,
-    stop: i32,
-    variant: Const[Variant],
+def output_x(x: i32, variant: Const[Variant]) -> i32:
+    return 2 * x if variant.fields else x
+
+
+@spec(inline=True)
+def is_hidden(row: Row, x: i32, nearness: f32, time: f32, variant: Const[Variant]) -> bool:
+    return (variant.depth_test and nearness < row.nearness[x]) or stippled_out(output_x(x, variant), row, time, variant)
+
+
+@spec(inline=True)
+def shade_pixel(
+    paint: Paint, planes: Planes, row: Row, pixel: Pixel, lens: Lens, time: f32, variant: Const[Variant]
 ) -> None:
-    start_dx = f32(start) - planes.origin_x
+    x, knot = pixel.x, pixel.knot
+    color = paint.color
+    if variant.textured:
+        color = sample(paint.sampler, knot.u, knot.v, variant.sampling)
+        if variant.keyed and color == paint.key:
+            return
+        if variant.texture_fade:
+            color = alpha256(paint.mean, color, paint.texture_fade)
+
+    normal = Vec3(0.0, 0.0, 0.0)
+    if variant.tint == Tint.PHONG:
+        normal = unit(vector_at(planes.normal, pixel.dx, row.dy))
+        position = normal
+        if variant.point_lights:
+            position = view_position(lens, f32(x), planes.origin_y + row.dy, pixel.inverse_z)
+        lighting = illuminate(paint.surface, normal, position, paint.gloss_bits)
+        tint = lit_tint(pixel.tint, lighting.light, variant.textured)
+        color = add(color565(lighting.gloss), tinted(color, tint, variant))
+    elif variant.tint != Tint.NONE:
+        color = tinted(color, pixel.tint, variant)
+
+    if variant.water:
+        color = alpha256(row.reflected[x], color, row.alpha)
+    if variant.shader is not None:
+        u, v = f32(knot.u) * (1.0 / UV_ONE), f32(knot.v) * (1.0 / UV_ONE)
+        color = variant.shader(Fragment(color, u, v, output_x(x, variant), row.y, 1.0 / pixel.inverse_z, normal, time))
+        if color < 0:
+            return
+        color &= 0xFFFF
+    if variant.fog:
+        # Light that is added fades to nothing, not to more light.
+        color = alpha256(0 if variant.emits else row.fog_color, color, knot.fog)
+
+    if variant.translucent:
+        color = blend_triangle(color, row.pixels[x], row.alpha, variant.blend, variant.alpha)
+    elif variant.depth_test:
+        row.nearness[x] = pixel.nearness
+    row.pixels[x] = color
+
+
+@spec(inline=True)
+def shade_pixels(
+    engine: Engine, paint: Paint, planes: Planes, row: Row, start: i32, stop: i32, variant: Const[Variant]
+) -> None:
+    """Vectors divide for 16 pixels at once, which beats any interpolation."""
     lens = engine.lens
     time = engine.time
     for x in lanes(start, max(stop, start + 1) if variant.shades_empty_spans else stop):
         if variant.shades_empty_spans and x >= stop:
             continue
-        steps = x - start
         dx = f32(x) - planes.origin_x
-        output_x = 2 * x if variant.fields else x
         inverse_z = value_at(planes.inverse_z, dx, row.dy)
         nearness = inverse_z * paint.nearness_gain
-        if variant.depth_test and nearness < row.nearness[x]:
+        if is_hidden(row, x, nearness, time, variant):
             continue
-        if stippled_out(output_x, row, time, variant):
-            continue
-
-        if variant.fields:
-            knot = Knot(
-                ramp_at(stretch.u, steps) >> STRETCH_BITS,
-                ramp_at(stretch.v, steps) >> STRETCH_BITS,
-                ramp_at(stretch.fog, steps) >> STRETCH_BITS,
-            )
-        else:
-            knot = knot_at(paint, planes, dx, row.dy, variant)
-
-        color = paint.color
-        if variant.textured:
-            color = sample(paint.sampler, knot.u, knot.v, variant.sampling)
-            if variant.keyed and color == paint.key:
-                continue
-            if variant.texture_fade:
-                color = alpha256(paint.mean, color, paint.texture_fade)
-
-        normal = Vec3(0.0, 0.0, 0.0)
-        if variant.tint == Tint.PHONG:
-            normal = unit(vector_at(planes.normal, dx, row.dy))
-            position = normal
-            if variant.point_lights:
-                position = view_position(lens, f32(x), planes.origin_y + row.dy, inverse_z)
-            lighting = illuminate(paint.surface, normal, position, paint.gloss_bits)
-            tint = lit_tint(tint_at(planes, row, Along(dx, start_dx, steps), variant), lighting.light, variant.textured)
-            color = add(color565(lighting.gloss), tinted(color, tint, variant))
-        elif variant.tint != Tint.NONE:
-            color = tinted(color, tint_at(planes, row, Along(dx, start_dx, steps), variant), variant)
-
-        if variant.water:
-            color = alpha256(row.reflected[x], color, row.alpha)
-        if variant.shader is not None:
-            u, v = f32(knot.u) * (1.0 / UV_ONE), f32(knot.v) * (1.0 / UV_ONE)
-            color = variant.shader(Fragment(color, u, v, output_x, row.y, 1.0 / inverse_z, normal, time))
-            if color < 0:
-                continue
-            color &= 0xFFFF
-        if variant.fog:
-            # Light that is added fades to nothing, not to more light.
-            color = alpha256(0 if variant.emits else row.fog_color, color, clamp(knot.fog, 0, 256))
-
-        if variant.translucent:
-            color = blend_triangle(color, row.pixels[x], row.alpha, variant.blend, variant.alpha)
-        elif variant.depth_test:
-            row.nearness[x] = nearness
-        row.pixels[x] = color
+        knot, tint = knot_at(paint, planes, dx, row.dy, variant), tint_at(planes, dx, row.dy, variant)
+        shade_pixel(paint, planes, row, Pixel(x, dx, inverse_z, nearness, knot, tint), lens, time, variant)

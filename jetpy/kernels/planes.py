@@ -48,17 +48,9 @@ class Planes:
     inverse_z: Plane
     u: Plane  # in UV_ONEs; over z where the variant has perspective
     v: Plane
-    tint: Planes3  # for fields, in RAMP_ONEs
+    tint: Planes3  # in RAMP_ONEs where the variant is stepped
     normal: Planes3
     flat_tint: Channels
-
-
-@record
-class Ramp:
-    """A value along a span in fixed point: a loop needs one addition a pixel for it."""
-
-    start: i32
-    step: i32
 
 
 @spec(inline=True)
@@ -87,11 +79,6 @@ def vector_at(planes: Planes3, dx: f32, dy: f32) -> Vec3:
 
 
 @spec(inline=True)
-def ramp_at(ramp: Ramp, steps: i32) -> i32:
-    return ramp.start + ramp.step * steps
-
-
-@spec(inline=True)
 def channel_plane(basis: Basis, a: f32, b: f32, c: f32, scale: f32, shift: f32) -> Plane:
     plane = plane_through(basis, a, b, c)
     return Plane(plane.value * scale + shift, plane.per_x * scale, plane.per_y * scale)
@@ -110,11 +97,16 @@ def channel_planes(basis: Basis, packed: Array[i32], triangle: Triangle, scale: 
 
 
 @spec(inline=True)
-def mapping_plane(basis: Basis, values: Vec3, inverse_z: Vec3, variant: Const[Variant]) -> Plane:
-    # Dropping whole repeats keeps the precision for the fraction.
-    repeats = 0.0
+def repeats_of(coordinate: f32, variant: Const[Variant]) -> f32:
+    """Dropping whole repeats keeps the precision for the fraction."""
     if variant.sampling.address == Address.WRAP and variant.shader is None:
-        repeats = f32(floor_int(values.x))
+        return f32(floor_int(coordinate))
+    return 0.0
+
+
+@spec(inline=True)
+def mapping_plane(basis: Basis, values: Vec3, inverse_z: Vec3, variant: Const[Variant]) -> Plane:
+    repeats = repeats_of(values.x, variant)
     a, b, c = (values.x - repeats) * UV_ONE, (values.y - repeats) * UV_ONE, (values.z - repeats) * UV_ONE
     if variant.perspective:
         return plane_through(basis, a * inverse_z.x, b * inverse_z.y, c * inverse_z.z)
@@ -154,7 +146,7 @@ def planes_of(engine: Engine, triangle: Triangle, environment: bool, variant: Co
     if variant.tint == Tint.FLAT:
         flat_tint = unpack_channels(engine.tints[triangle.a])
     elif variant.tint != Tint.NONE:
-        one = f32(RAMP_ONE if variant.fields else 1)
+        one = f32(RAMP_ONE if variant.stepped else 1)
         scale = Vec3(one, one, one)
         if variant.tint == Tint.SMOOTH and not variant.textured:
             scale = Vec3(one * (31 / 255), one * (63 / 255), one * (31 / 255))

@@ -69,7 +69,7 @@ def fill_triangle(
     for top in range(max(triangle.top, worker.top), bottom, ROWS_AT_ONCE):
         count = min(bottom - top, ROWS_AT_ONCE)
         # A whole vector can be read back at once; after a masked store, the processor waits.
-        for row in lanes(0, count if variant.fields else ROWS_AT_ONCE):
+        for row in lanes(0, ROWS_AT_ONCE):
             height = f32(top + row)
             one = ceil_int(x_at(long_edge, height))
             other = ceil_int(x_at(upper_edge if height < b.y else lower_edge, height))

@@ -30,6 +30,7 @@ JET_GRID = UV_ONE - (1 << JET_SHIFT)  # keeps the bits of a coordinate that Jet 
 FINE_GRID = UV_ONE - 1
 TILE_BITS = 5
 TILE_SIDE = 1 << TILE_BITS
+STRIP_BITS = 3
 PAGE_BITS = 6
 PAGE_SIDE = 1 << PAGE_BITS
 PAGES_PER_LEVEL = 256
@@ -65,6 +66,10 @@ def texel(sampler: Sampler, x: i32, y: i32, storage: Const[Storage]) -> i32:
         return load_cell(sampler.texels, sampler.width, sampler.height, x, y)
     if storage == Storage.INDEXED:
         return sampler.palette[sampler.indices[y * sampler.width + x]]
+    if storage == Storage.STRIPS:
+        # Strips 8 wide and as tall as the tiles were: a cache line holds 8 by 8 texels, and the sum is short.
+        rows = (sampler.height + TILE_SIDE - 1) & -TILE_SIDE
+        return sampler.palette[sampler.indices[((x >> STRIP_BITS) * (rows - 1) + y << STRIP_BITS) + x]]
     tiles_across = (sampler.width + TILE_SIDE - 1) >> TILE_BITS
     tile = (y >> TILE_BITS) * tiles_across + (x >> TILE_BITS)
     within = (y & TILE_SIDE - 1) << TILE_BITS | x & TILE_SIDE - 1

@@ -10,6 +10,7 @@ class Storage(IntEnum):
     RGB565 = 1
     INDEXED = 2
     TILED = 3
+    STRIPS = 4  # a tiled texture as fields read it: see `samplers.texel`
 
 
 class Filter(IntEnum):
@@ -98,6 +99,21 @@ class Variant(NamedTuple):
     def shades_empty_spans(self) -> bool:
         """Whether a vector of idle lanes costs less than the test for one, which tiny triangles make unpredictable."""
         return not (self.fields or self.front_to_back or self.mapped or self.water or self.tint == Tint.PHONG)
+
+    @property
+    def stepped(self) -> bool:
+        """Whether `field_raster` draws it. A wireframe's pixels stray outside their triangle, so steps do not suit."""
+        return self.fields and not self.wireframe
+
+    @property
+    def gains_by_not_clamping(self) -> bool:
+        """Whether its pixels cost so little that a second loop, for polygons inside the texture, is worth its size."""
+        plain = self.tint == Tint.NONE and self.shader is None
+        return plain and self.textured and self.sampling.address != Address.WRAP
+
+    @property
+    def unclamped(self) -> "Variant":
+        return self._replace(sampling=self.sampling._replace(address=Address.WRAP))
 
     @property
     def translucent(self) -> bool:

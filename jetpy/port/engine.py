@@ -10,7 +10,6 @@ import jetpy_firmware
 from jetpy.kernels.effects import apply_field_effects
 from jetpy.kernels.frame import begin_field, draw_field_rows, end_field
 from jetpy.kernels.hashing import hash_row
-from jetpy.kernels.raster import draw_run
 from jetpy.kernels.scanout import scan_out_row
 from jetpy.pack.packer import pack_scene
 from jetpy.port.engine_binding import BANNER, bind, shader_name
@@ -67,7 +66,9 @@ def generate_engine(
     binding, pack = bind(build, capacity, blocks)
     entries: dict[str, tuple[Any, dict[str, Any]]] = {f"jet_kernel_{each.name}": (each, {}) for each in KERNELS}
     entries["jet_kernel_apply_field_effects"] = apply_field_effects, {"effects": build.effects}
-    entries |= {shader_name(number): (draw_run, {"variant": each}) for number, each in enumerate(build.variants)}
+    entries |= {
+        shader_name(number): (shader, {"variant": variant}) for number, (shader, variant) in enumerate(build.shaders)
+    }
     kernels = emit_c(entries)
     sizes = {
         "WIDTH": build.target.width,

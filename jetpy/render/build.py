@@ -1,5 +1,6 @@
 """A pack made ready for one target: its shader variants, its textures' form and the engine's settings."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +9,14 @@ from numpy.typing import NDArray
 
 from jetpy.kernels.decoding import decode_level
 from jetpy.kernels.effects import Effects
-from jetpy.kernels.samplers import PAGE_SIDE
+from jetpy.kernels.field_raster import draw_field_run
+from jetpy.kernels.raster import draw_run
+from jetpy.kernels.samplers import PAGE_SIDE, STRIP_BITS, TILE_SIDE
 from jetpy.kernels.state import Trait
 from jetpy.kernels.tables import NONE, TEXEL_PADDING, LightKind
 from jetpy.kernels.variant import Filter, Storage, Tint, Variant
 from jetpy.pack.pack import Pack
+from jetpy.pack.textures import tiled_shape
 from jetpy.render.effects import plan_effects
 from jetpy.render.profiles import Target
 
@@ -31,6 +35,11 @@ class Build:
     effects: Effects
 
     @property
+    def shaders(self) -> list[tuple[Any, Variant]]:
+        """The kernel for each entry of `Engine.shaders`, and its variant."""
+        return [(draw_field_run if variant.stepped else draw_run, variant) for variant in self.variants]
+
+    @property
     def has_water(self) -> bool:
         return any(variant.water for variant in self.variants)
 
@@ -45,6 +54,8 @@ def build_for(pack: Pack, target: Target) -> Build:
     decoded = not target.fields and not tables["textures"]["cycle_size"].any() and len(tables["palettes"]) > 0
     if decoded:
         tables |= _decoded_textures(pack)
+    if target.fields:
+        tables["indices"] = in_strips(pack)
     front_to_back = (
         not tables["header"]["depth_buffer"][0]
         and all(variant.covers for variant in pack.variants)
@@ -100,6 +111,8 @@ def _with_sampling(variant: Variant, target: Target, decoded: bool) -> Variant:
         sampling = sampling._replace(filter=Filter.BILINEAR)
     if decoded and variant.textured:
         sampling = sampling._replace(storage=Storage.RGB565)
+    if target.fields and sampling.storage == Storage.TILED:
+        sampling = sampling._replace(storage=Storage.STRIPS)
     return variant._replace(sampling=sampling, oversized=False)
 
 
@@ -137,6 +150,22 @@ def _decoded_textures(pack: Pack) -> dict[str, NDArray[Any]]:
         )
         levels["offset"][index] = starts[index]
     return {"texels": texels, "levels": levels}
+
+
+def in_strips(pack: Pack) -> NDArray[np.uint8]:
+    """`indices` with each tiled level rearranged, where it lies, as `Storage.STRIPS`."""
+    indices: NDArray[np.uint8] = pack.tables["indices"].copy()
+    tiled = _tiled_textures(pack)
+    levels = {
+        (offset, width, height) for offset, width, height, texture in pack.tables["levels"].tolist() if texture in tiled
+    }
+    for offset, width, height in levels:
+        down, across, *_ = shape = tiled_shape(height, width)
+        where = slice(offset, offset + math.prod(shape))
+        # A word is one row of a strip.
+        tiles = pack.tables["indices"][where].view(f"u{1 << STRIP_BITS}").reshape(down, across, TILE_SIDE, -1)
+        indices[where] = tiles.transpose(1, 3, 0, 2).ravel().view(np.uint8)
+    return indices
 
 
 def _tiled_textures(pack: Pack) -> set[int]:

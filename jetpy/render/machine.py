@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jetpy.kernels.raster import draw_run
 from jetpy.kernels.state import Engine, Worker
 from jetpy.kernels.tables import STATE
 from jetpy.render.build import Build
@@ -67,7 +66,7 @@ class Machine:
             self._state_copies.append((copy, table.view(np.uint8)))
             start += table.nbytes
         self.load_state()
-        shaders = [compiler(draw_run, variant=variant).address for variant in build.variants]
+        shaders = [compiler(shader, variant=variant).address for shader, variant in build.shaders]
         engine.point("shaders", np.array(shaders, np.uintp))
         self._reserve(likely_capacity(build))
         engine.arrays["live_palettes"][:] = build.tables["palettes"]

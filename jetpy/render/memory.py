@@ -109,7 +109,7 @@ def worker_lengths(build: Build) -> dict[str, int]:
     columns, rows = build.target.columns, build.settings["band_rows"]
     return {
         "nearness": columns * rows if build.tables["header"]["depth_buffer"][0] else 0,
-        "spans": 2 * ROWS_AT_ONCE,
+        "spans": 2 * max(ROWS_AT_ONCE, rows if build.target.fields else 0),
         "coverage": (columns // 32 + 1) * rows if build.settings["front_to_back"] else 0,
         **worker_effect_lengths(build.effects, build.target),
     }

@@ -52,7 +52,9 @@ class Declarations(Names):
         super().__init__()
         self.prefix = prefix
         self.taken |= {f"{prefix}_{helper}" for helper in HELPERS}
-        self.taken |= {f"{prefix.upper()}_{macro}" for macro in ("HOT", "INLINE", "NOINLINE", "KERNELS_H")}
+        self.taken |= {
+            f"{prefix.upper()}_{macro}" for macro in ("HOT", "INLINE", "NOINLINE", "KERNELS_H", "XTENSA_FPU", "ROUNDED")
+        }
         self.composites: list[Composite] = []  # A record comes before whatever holds it.
         self.tables: list[str] = []
         self.fields: dict[Composite, Names] = {}

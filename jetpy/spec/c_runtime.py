@@ -23,6 +23,13 @@ PREAMBLE = """\
 #define $P_NOINLINE
 #endif
 
+/* Xtensa's FPU rounds to an integer in one instruction, which saturates. GCC knows only its truncating form. */
+#if defined(__XTENSA__) && defined(__GNUC__) && !defined(__clang__) && !defined(__XTENSA_SOFT_FLOAT__)
+#define $P_XTENSA_FPU
+#define $P_ROUNDED(instruction, value) \\
+    __extension__({ i32 whole; __asm__(instruction " %0, %1, 0" : "=a"(whole) : "f"(value)); whole; })
+#endif
+
 /* Marks the functions that hold pixel loops. Define it to place them in fast memory. */
 #ifndef $P_HOT
 #define $P_HOT
@@ -59,15 +66,38 @@ HELPERS = {
     return $p_bits_float($p_float_bits(a) & INT32_MAX);
 #endif
 }""",
-    "truncate_i32": "i32 $p_truncate_i32(f32 a) { return $p_abs_f32(a) < 2147483648.0f ? (i32)a : INT32_MIN; }",
+    # Only a saturated conversion gives INT32_MAX, and only that is greater than its successor.
+    "unsaturated": "i32 $p_unsaturated(i32 a) { return a < (i32)((u32)a + 1) ? a : (i32)((u32)a + 1); }",
+    "truncate_i32": """i32 $p_truncate_i32(f32 a) {
+#ifdef $P_XTENSA_FPU
+    return $p_unsaturated($P_ROUNDED("trunc.s", a));
+#else
+    return $p_abs_f32(a) < 2147483648.0f ? (i32)a : INT32_MIN;
+#endif
+}""",
     "truncate_i64": """i64 $p_truncate_i64(f32 a) {
     return $p_abs_f32(a) < 9223372036854775808.0f ? (i64)a : INT64_MIN;
 }""",
     "floor_int": """i32 $p_floor_int(f32 a) {
+#ifdef $P_XTENSA_FPU
+    return $p_unsaturated($P_ROUNDED("floor.s", a));
+#else
     return $p_abs_f32(a) < 2147483648.0f ? (i32)a - ((f32)(i32)a > a) : INT32_MIN;
+#endif
 }""",
     "ceil_int": """i32 $p_ceil_int(f32 a) {
+#ifdef $P_XTENSA_FPU
+    return $p_unsaturated($P_ROUNDED("ceil.s", a));
+#else
     return $p_abs_f32(a) < 2147483648.0f ? (i32)a + ((f32)(i32)a < a) : INT32_MIN;
+#endif
+}""",
+    "ceil_saturated": """i32 $p_ceil_saturated(f32 a) {
+#ifdef $P_XTENSA_FPU
+    return $P_ROUNDED("ceil.s", a);
+#else
+    return a < 2147483648.0f ? $p_ceil_int(a) : INT32_MAX;
+#endif
 }""",
     "trailing_zeros": """i32 $p_trailing_zeros(u32 bits) {
 #ifdef __GNUC__

@@ -1,0 +1,174 @@
+"""Spans as a core without vectors draws them: each pixel's values come from the one before, by additions alone.
+
+Along a row, n pixels from a centre, a value that perspective bends is c + k * n / (1 + e * n), where e is the share by
+which 1 / z changes in a pixel. A parabola follows that closely, so one division serves a long stretch.
+"""
+
+from jetpy.kernels.lighting import Channels
+from jetpy.kernels.maths import clamp, reciprocal
+from jetpy.kernels.paint import Paint
+from jetpy.kernels.pixels import Knot, Pixel, Row, is_hidden, shade_pixel
+from jetpy.kernels.planes import RAMP_BITS, Plane, Planes, value_at
+from jetpy.kernels.samplers import UV_ONE
+from jetpy.kernels.state import Engine
+from jetpy.kernels.variant import Address, Tint, Variant
+from jetpy.spec import Const, bits_float, ceil_saturated, f32, float_bits, i32, record, spec
+
+TEXEL_ERROR = 0.105  # leaves room below 1/8 for rounding
+# The most that 1 / z changes between the centre of a stretch and its ends.
+MOST_CHANGE = 1 / 8
+# A parabola over centre +- h is off by at most this times k * e**2 * h**3.
+PARABOLA_ERROR = 1 / 4 + MOST_CHANGE / (1 - MOST_CHANGE)
+
+
+@record
+class Curve:
+    """A parabola, as its value at a pixel and its first and second differences."""
+
+    value: f32
+    step: f32
+    bend: f32
+
+
+@record
+class Pace:
+    """How one polygon's spans may be drawn."""
+
+    reach: f32  # times 1 / z where a stretch starts, this is how many pixels it may have
+    inside: bool  # its texture coordinates stay clear of the texture's edges
+
+
+@spec(inline=True)
+def advanced(curve: Curve, bends: Const[bool]) -> Curve:
+    return Curve(curve.value + curve.step, curve.step + curve.bend if bends else curve.step, curve.bend)
+
+
+@spec(inline=True)
+def cube_root_at_most(value: f32) -> f32:
+    """A third of the exponent, and of the digits as if they were one: 0.88 to 1 times the root."""
+    return bits_float((float_bits(value) >> 16) * 21845 + 0x2A400000)
+
+
+@spec(inline=True)
+def texel_speed(plane: Plane, inverse_z: Plane, top_dy: f32, bottom_dy: f32, size: i32) -> f32:
+    """The most texels that a coordinate moves in a pixel, times (1 / z) squared. That depends on the row alone."""
+    level = plane.per_x * inverse_z.value - plane.value * inverse_z.per_x
+    per_y = plane.per_x * inverse_z.per_y - plane.per_y * inverse_z.per_x
+    return max(abs(level + per_y * top_dy), abs(level + per_y * bottom_dy)) * f32(size)
+
+
+@spec(inline=True)
+def reach_of(paint: Paint, planes: Planes, top: i32, bottom: i32, least: f32, variant: Const[Variant]) -> f32:
+    """For rows top..bottom of a polygon whose 1 / z is at least `least`."""
+    slope = max(abs(planes.inverse_z.per_x), least * 1e-6)
+    change = MOST_CHANGE
+    if variant.perspective:
+        top_dy, bottom_dy = f32(top) - planes.origin_y, f32(bottom - 1) - planes.origin_y
+        speed = max(
+            texel_speed(planes.u, planes.inverse_z, top_dy, bottom_dy, paint.sampler.width),
+            texel_speed(planes.v, planes.inverse_z, top_dy, bottom_dy, paint.sampler.height),
+        )
+        change = min(cube_root_at_most(slope * least / speed * (TEXEL_ERROR * UV_ONE / PARABOLA_ERROR)), change)
+    return change / slope * (2.0 / (1.0 + MOST_CHANGE))
+
+
+@spec(inline=True)
+def bent_curve(shape: Curve, center: f32, speed: f32, wraps: Const[bool]) -> Curve:
+    if wraps:
+        # Dropping whole repeats keeps the additions precise.
+        center -= f32(ceil_saturated(center) & -UV_ONE)
+    return Curve(center + speed * shape.value, speed * shape.step, speed * shape.bend)
+
+
+@spec(inline=True)
+def straight_curve(plane: Plane, dx: f32, dy: f32) -> Curve:
+    return Curve(value_at(plane, dx, dy), plane.per_x, 0.0)
+
+
+@spec(inline=True)
+def fixed_levels(planes: Planes, dx: f32, dy: f32) -> Channels:
+    tint = planes.tint
+    red, green, blue = value_at(tint.x, dx, dy), value_at(tint.y, dx, dy), value_at(tint.z, dx, dy)
+    return Channels(ceil_saturated(red), ceil_saturated(green), ceil_saturated(blue))
+
+
+@spec(inline=True)
+def whole_levels(levels: Channels, variant: Const[Variant]) -> Channels:
+    """Pixels lie between their vertices, and rounding has half a level to spare, so these need no clamp."""
+    bare = variant.tint == Tint.SMOOTH and not variant.textured
+    return Channels(
+        levels.red >> RAMP_BITS & (31 if bare else 1023),
+        levels.green >> RAMP_BITS & (63 if bare else 1023),
+        levels.blue >> RAMP_BITS & (31 if bare else 1023),
+    )
+
+
+@spec(inline=True)
+def step_pixels(
+    engine: Engine,
+    paint: Paint,
+    planes: Planes,
+    row: Row,
+    u: Curve,
+    v: Curve,
+    fog: Curve,
+    start: i32,
+    stop: i32,
+    variant: Const[Variant],
+) -> None:
+    lens, time = engine.lens, engine.time
+    dx = f32(start) - planes.origin_x
+    inverse_z = value_at(planes.inverse_z, dx, row.dy)
+    nearness, nearness_step = inverse_z * paint.nearness_gain, planes.inverse_z.per_x * paint.nearness_gain
+    levels = fixed_levels(planes, dx, row.dy)
+    tint = planes.tint
+    steps = Channels(ceil_saturated(tint.x.per_x), ceil_saturated(tint.y.per_x), ceil_saturated(tint.z.per_x))
+    for x in range(start, stop):
+        if not is_hidden(row, x, nearness, time, variant):
+            knot = Knot(ceil_saturated(u.value), ceil_saturated(v.value), clamp(ceil_saturated(fog.value), 0, 256))
+            color = planes.flat_tint if variant.tint == Tint.FLAT else whole_levels(levels, variant)
+            shade_pixel(paint, planes, row, Pixel(x, dx, inverse_z, nearness, knot, color), lens, time, variant)
+        u, v, fog = advanced(u, variant.perspective), advanced(v, variant.perspective), advanced(fog, True)
+        levels = Channels(levels.red + steps.red, levels.green + steps.green, levels.blue + steps.blue)
+        dx += 1.0
+        inverse_z += planes.inverse_z.per_x
+        nearness += nearness_step
+
+
+@spec(inline=True)
+def step_span(
+    engine: Engine, paint: Paint, planes: Planes, pace: Pace, row: Row, start: i32, stop: i32, variant: Const[Variant]
+) -> None:
+    """`start` is less than `stop`."""
+    while True:
+        dx = f32(start) - planes.origin_x
+        u, v = straight_curve(planes.u, dx, row.dy), straight_curve(planes.v, dx, row.dy)
+        fog = Curve(0.0, 0.0, 0.0)
+        end = stop
+        if variant.perspective or variant.fog:
+            slope = planes.inverse_z.per_x
+            first = value_at(planes.inverse_z, dx, row.dy)
+            count = min(max(ceil_saturated(first * pace.reach), 1), stop - start)
+            end = start + count
+            half = 0.5 * f32(count - 1)
+            wraps = variant.sampling.address == Address.WRAP and variant.shader is None
+            z = reciprocal(first + slope * half, wraps)
+            change = slope * z
+            # n * gain - e * n**2, from n = -half. The gain spreads the error of the missing cube evenly.
+            end_change = change * half
+            gain = 1.0 + 0.75 * end_change * end_change
+            lead = gain + end_change
+            shape = Curve(-(half * lead), lead + end_change - change, -(change + change))
+            if variant.perspective:
+                center_u, center_v = (u.value + u.step * half) * z, (v.value + v.step * half) * z
+                u = bent_curve(shape, center_u, u.step * z - center_u * change, wraps)
+                v = bent_curve(shape, center_v, v.step * z - center_v * change, wraps)
+            if variant.fog:
+                fog = bent_curve(shape, (z - paint.fog_near) * paint.fog_per_z, -z * change * paint.fog_per_z, False)
+        if variant.gains_by_not_clamping and pace.inside:
+            step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant.unclamped)
+        else:
+            step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant)
+        if end == stop:
+            return
+        start = end
