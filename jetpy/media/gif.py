@@ -64,7 +64,7 @@ def encode_passage(batch: Batch, delays: Sequence[int], bit_price: float) -> byt
     census = Census(batch.frames)
     bit_price = min(bit_price, PASSAGE_BIT_PRICE * census.error)
     palette = fit_palette(census, bit_price)
-    screen = Screen(palette, batch.frames[0], round(KEPT_PIXEL_BITS * bit_price))
+    screen = Screen(palette, batch.frames, round(KEPT_PIXEL_BITS * bit_price))
     index_bits = screen.transparent.bit_length()
     color_table = bytes([HAS_COLOR_TABLE | index_bits - 1]) + palette.colors.tobytes().ljust(3 << index_bits, b"\0")
     compressor = Compressor(batch.frames[0].size)

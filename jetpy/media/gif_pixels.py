@@ -11,14 +11,14 @@ from jetpy.spec import Array, i32, lanes, offset, spec, u8, u16
 class Screen:
     """What a player shows as one passage's frames are drawn over each other."""
 
-    def __init__(self, palette: Palette, first_frame: NDArray[np.uint16], tolerance: int) -> None:
+    def __init__(self, palette: Palette, frames: NDArray[np.uint16], tolerance: int) -> None:
         self.transparent = len(palette.colors)
-        self._palette, self._tolerance = palette, tolerance
+        self._palette, self._tolerance, self._last = palette, tolerance, frames[-1]
         self._colors = np.pad(palette.colors, ((0, 1), (0, 1))).view("<i4")
         # An earlier passage's colours are not known here, and are marked as transparent.
-        self._shown = np.full(first_frame.shape, self.transparent, np.uint8)
-        self._entries = palette.firsts.take(first_frame)
-        self._symbols = np.empty(first_frame.shape, np.uint16)
+        self._shown = np.full(self._last.shape, self.transparent, np.uint8)
+        self._entries = palette.firsts.take(frames[0])
+        self._symbols = np.empty(self._last.shape, np.uint16)
 
     def changes(
         self, previous: NDArray[np.uint16], frame: NDArray[np.uint16], following: NDArray[np.uint16]
@@ -26,7 +26,9 @@ class Screen:
         """The left, top and symbols of the smallest image that brings on this frame. Frames must come in order."""
         tables = self._palette.firsts, self._palette.seconds, self._colors
         state = self._shown, self._entries, self._symbols
-        choose_symbols(previous, frame, following, frame.size, *tables, self._tolerance, self.transparent, *state)
+        choose_symbols(
+            previous, frame, following, self._last, frame.size, *tables, self._tolerance, self.transparent, *state
+        )
         drawn = self._symbols.astype(np.uint8) != self.transparent
         rows, columns = np.flatnonzero(drawn.any(axis=1)), np.flatnonzero(drawn.any(axis=0))
         top, bottom, left, right = (rows[0], rows[-1], columns[0], columns[-1]) if len(rows) else (0, 0, 0, 0)
@@ -42,6 +44,7 @@ def choose_symbols(
     previous: Array[u16],
     frame: Array[u16],
     following: Array[u16],
+    last: Array[u16],
     count: i32,
     firsts: Array[i32],
     seconds: Array[u8],
@@ -55,7 +58,8 @@ def choose_symbols(
     """Give each pixel its first and second choice of symbol. Drawing a pixel counts as an error of `tolerance`.
 
     The first is the best, over this frame and the next, of: the colour already `shown`, the pixel's own, and the one
-    that it is about to need. A pixel that has not changed keeps its colour under either choice. `entries` carries
+    that it is about to need. A pixel that has not changed keeps its colour under either choice. So one that seems to
+    be coming to rest, as in the passage's `last` frame, must take its own, or it would leave a ghost. `entries` carries
     the look-ups in `firsts` over to the next frame.
     """
     for i in lanes(0, count):
@@ -69,6 +73,8 @@ def choose_symbols(
         fresh = early_index | own_index << 8 if early_cost < own_cost else own_index | second << 8
         is_near = (old != transparent) & (old_cost <= min(own_cost, early_cost) + tolerance)
         changed = transparent | fresh << 8 if is_near else fresh
+        settled = transparent | old << 8 if old == own_index else own_index * 0x101
+        changed = settled if (pixel == coming) & (pixel == last[i]) else changed
         symbols[i] = transparent | old << 8 if pixel == previous[i] else changed
 
 

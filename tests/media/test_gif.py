@@ -143,3 +143,12 @@ def test_high_quality_is_closer_and_larger(tmp_path):
     }
     assert errors["high"] < errors["normal"]
     assert (tmp_path / "high").stat().st_size > (tmp_path / "normal").stat().st_size
+
+
+@pytest.mark.parametrize("cut", [50, 80])
+def test_a_faint_picture_leaves_no_ghost_on_a_plain_card(cut, tmp_path):
+    frames = np.random.default_rng(0).integers(0, 65536, (100, 64, 96), np.uint16)
+    frames[:, :, :24] = to_rgb565((140, 130, 132))
+    frames[:, :, 24:48] = frames[cut:, :, :24] = to_rgb565((132, 130, 132))
+    card = encode(frames, tmp_path / "a.gif")[-1, :, :48].astype(int)
+    assert np.ptp(card, axis=(0, 1)).max() <= 3
