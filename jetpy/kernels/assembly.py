@@ -6,7 +6,7 @@ from jetpy.kernels.particles import emit_particles
 from jetpy.kernels.placing import bound_by_mirror, stretch_of
 from jetpy.kernels.sorting import sort_by_key, sort_far_to_near
 from jetpy.kernels.state import Draw, Engine, Trait
-from jetpy.kernels.tables import NONE, Sort
+from jetpy.kernels.tables import NONE, Cull, Sort
 from jetpy.kernels.triangles import add_triangle, batch_of, has_room
 from jetpy.kernels.vectors import move
 from jetpy.kernels.vertices import handedness, shade_vertices
@@ -16,20 +16,20 @@ RUN_LENGTH = 64
 
 
 @spec
-def emit_mesh(engine: Engine, number: i32) -> None:
+def emit_faces(engine: Engine, number: i32, cull: i32) -> None:
     draw = engine.draws[number]
     geometry = engine.geometries[draw.geometry]
     if not has_room(engine, geometry.vertex_count, geometry.face_count):
         return
     first = engine.vertex_count
     engine.vertex_count += geometry.vertex_count
-    shade_vertices(engine, draw, first)
+    shade_vertices(engine, draw, first, cull == Cull.FRONT)
 
     view_from_local = engine.places[draw.node].view_from_local
     bound_count = VIEW_BOUNDS if draw.source == draw.node else bound_by_mirror(engine, engine.nodes[draw.node].parent)
     radius = geometry.radius * stretch_of(view_from_local)
     crosses_bounds = mark_outside(engine, draw, bound_count, move(view_from_local, geometry.center), radius)
-    facing = f32(engine.materials[draw.material].cull) * handedness(view_from_local)
+    facing = f32(cull) * handedness(view_from_local)
     margin = 1.0 if engine.traits[draw.shader] & Trait.WIREFRAME != 0 else 0.0
     batch = batch_of(engine, number, draw.alpha, facing, margin)
     faces = offset(engine.faces, geometry.faces)
@@ -48,6 +48,17 @@ def emit_mesh(engine: Engine, number: i32) -> None:
     engine.triangle_count = count
     if count == before:
         engine.vertex_count = first
+
+
+@spec
+def emit_mesh(engine: Engine, number: i32) -> None:
+    """Each side of a lit surface has its own light, so a mesh that shows both is shaded twice."""
+    draw = engine.draws[number]
+    cull = engine.materials[draw.material].cull
+    if cull == Cull.NONE and engine.traits[draw.shader] & Trait.LIT != 0:
+        emit_faces(engine, number, Cull.FRONT)
+        cull = Cull.BACK
+    emit_faces(engine, number, cull)
 
 
 @spec

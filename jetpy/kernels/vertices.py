@@ -55,11 +55,11 @@ def handedness(transform: Transform) -> f32:
 
 
 @spec
-def for_normals(transform: Transform) -> Transform:
-    """The transform that keeps normals square to a stretched surface, at about unit size."""
+def for_normals(transform: Transform, side: f32 = 1.0) -> Transform:
+    """The transform that keeps normals square to a stretched surface, at about unit size. Side -1 flips them."""
     scale = 1.0 / max(length(transform.x), length(transform.y), length(transform.z))
     x, y, z = scaled(transform.x, scale), scaled(transform.y, scale), scaled(transform.z, scale)
-    sign = handedness(Transform(x, y, z, transform.origin))
+    sign = side * handedness(Transform(x, y, z, transform.origin))
     return Transform(scaled(cross(y, z), sign), scaled(cross(z, x), sign), scaled(cross(x, y), sign), transform.origin)
 
 
@@ -128,7 +128,7 @@ def color_at(engine: Engine, colors: i32, index: i32, base: Channels) -> Channel
 
 
 @spec
-def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32) -> None:
+def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32, backs: bool) -> None:
     """A reflection is lit as its subject is, so that it shows the same lights and shadows."""
     geometry = engine.geometries[draw.geometry]
     material = engine.materials[draw.material]
@@ -143,7 +143,7 @@ def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32) -> None:
         return
 
     view_from_local = engine.places[draw.source].view_from_local
-    turn_normal = for_normals(view_from_local)
+    turn_normal = for_normals(view_from_local, -1.0 if backs else 1.0)
     positions = positions_of(engine, geometry)
     normals = normals_of(engine, geometry)
     surface = surface_of(engine, material)
@@ -160,7 +160,7 @@ def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32) -> None:
 
 
 @spec
-def shade_vertices(engine: Engine, draw: Draw, first: i32) -> None:
+def shade_vertices(engine: Engine, draw: Draw, first: i32, backs: bool) -> None:
     traits = engine.traits[draw.shader]
     project_vertices(engine, draw, first)
     if traits & Trait.MAPPED != 0:
@@ -169,4 +169,4 @@ def shade_vertices(engine: Engine, draw: Draw, first: i32) -> None:
         else:
             map_vertices(engine, draw, first)
     if traits & Trait.TINTED != 0:
-        tint_vertices(engine, draw, first, traits)
+        tint_vertices(engine, draw, first, traits, backs)
