@@ -7,13 +7,20 @@ from jetpy.scene import values
 from jetpy.scene.properties import Editable, animated, fixed
 from jetpy.scene.texture import Texture
 from jetpy.spec import Spec
+from jetpy.spec.types import I32, resolve
 
 BLENDS = ("replace", "add", "subtract", "multiply", "average", "xor")
 
 
 def _shader(value: Any) -> Spec:
+    from jetpy.kernels.pixels import Fragment
+
     if not isinstance(value, Spec):
-        raise values.refusal("a function decorated with @jetpy.spec.spec", value)
+        raise values.refusal("a function decorated with @jetpy.shader.spec", value)
+    if list(value.parameters.values()) != [resolve(Fragment, {})] or value.result is not I32:
+        raise value.refusal(
+            f"a shader takes one Fragment and returns a colour: def {value.name}(pixel: Fragment) -> i32"
+        )
     return value
 
 

@@ -12,7 +12,7 @@ import jetpy
 from jetpy import JetpyError
 from jetpy.pack.file import join_sections, pack_bytes, read_scene, read_sections, write_scene
 from jetpy.pack.packer import pack_scene
-from jetpy.spec import i32, spec
+from jetpy.shader import Fragment, i32, spec
 
 
 @pytest.fixture
@@ -69,8 +69,8 @@ def test_a_spoilt_file_is_refused_by_name(saved, spoil, message):
 
 def test_a_custom_shader_is_refused_by_name_and_the_old_file_kept(saved):
     @spec
-    def plasma(fragment: i32) -> i32:
-        return fragment
+    def plasma(pixel: Fragment) -> i32:
+        return pixel.color
 
     before = saved.read_bytes()
     scene = jetpy.Scene(jetpy.box(material=jetpy.Material(shader=plasma)))
