@@ -22,6 +22,7 @@ from .painting import (
     direct,
     gradient,
     lettering,
+    light,
     neon,
     noise,
     resized,
@@ -30,6 +31,7 @@ from .painting import (
 )
 from .quads import Patch
 
+ASPHALT, HAZE = (16, 12, 33), (84, 40, 116)
 WARM, COOL = (255, 196, 120), (130, 205, 255)
 FACADES = (
     ((30, 22, 52), WARM, PINK),
@@ -112,21 +114,31 @@ def sign(word: str, letters: Color, border: Color) -> Picture:
 
 def puddle(picture: Picture, seed: int) -> Picture:
     """A shopfront as wet asphalt shows it: smeared downwards, broken by ripples and fading with depth."""
-    smeared = blurred(resized(picture, 96, 64), (0.7, 5))
-    return (
-        smeared
-        * (0.7 + 0.6 * noise(96, 64, 40, 24, seed))
-        * gradient(96, 64, {0: (0, 0, 0), 0.3: (1.7,) * 3, 1: (1.1,) * 3})
-    )
+    smeared = blurred(resized(picture, 96, 96), (0.7, 7)) * (0.6 + 0.7 * noise(96, 96, 24, 48, seed))
+    return smeared * gradient(96, 96, {0: (0, 0, 0), 0.3: (1.1,) * 3, 1: (0.65,) * 3}) + ASPHALT
 
 
 def glows() -> Picture:
     """A round glow of each colour, above its streak on a wet road."""
     axis = np.linspace(-1, 1, 48)
     falloff = np.clip(1 - np.hypot(axis, axis[:, None]), 0, 1)[..., None]
-    ripples = 0.55 + 0.6 * noise(48, 48, 4, 30, 1)
-    streak = ((1 - axis**2) ** 3 * np.interp(axis, (-1, -0.7, 1), (0, 1, 0))[:, None] ** 1.3)[..., None] * ripples
-    return np.hstack([np.vstack([falloff**2 * color + falloff**6 * 200, streak * color]) for color in GLOWS])
+    ripples = 0.4 + 0.5 * noise(48, 48, 3, 30, 1)
+    streak = ((1 - axis**2) ** 1.5 * np.interp(axis, (-1, -0.8, 1), (0, 1, 0))[:, None])[..., None] * ripples
+    return np.hstack([np.vstack([falloff**1.6 * color + falloff**6 * 200, streak * color]) for color in GLOWS])
+
+
+def mist() -> Picture:
+    """The glow of the city at the end of a street."""
+    axis = np.linspace(-1, 1, 96)
+    return np.clip(1 - np.hypot(axis, axis[:, None]), 0, 1)[..., None] ** 1.3 * (120, 44, 130)
+
+
+def rim() -> Picture:
+    """Five split spokes in a ring of light."""
+    axis = np.linspace(-1, 1, 64)
+    radius, angle = np.hypot(axis, axis[:, None])[..., None], np.arctan2(axis, axis[:, None])[..., None]
+    spokes = np.clip(2.2 - 26 * np.abs(np.abs(np.sin(2.5 * angle)) - 0.3 * radius) * radius, 0, 1) * (radius < 0.85)
+    return spokes * (140, 145, 180) + np.clip(1.5 - 14 * np.abs(radius - 0.88), 0, 1) * (90, 220, 255)
 
 
 def glow_patch(color: Color, streak: bool = False) -> Patch:
@@ -157,28 +169,45 @@ def hologram() -> Picture:
 
 
 def towers() -> Picture:
-    """Four distant facades of two texels a window, then the same in shade, then swatches of the GLOWS."""
+    """Four distant facades of two texels a window; the same in shade; all eight in haze; and swatches of the GLOWS."""
     random = np.random.default_rng(8)
     strips = []
     for index, (wall, lamp, accent) in enumerate(FACADES):
-        strip = gradient(24, 128, {0: np.multiply(wall, 0.8), 0.7: wall, 1: np.add(wall, np.multiply(accent, 0.3))})
-        lit = random.random((64, 12, 1)) < random.choice((0.06, 0.3, 0.8), (64, 1, 1), p=(0.45, 0.35, 0.2))
-        windows = (
-            lit * random.uniform(0.25, 0.95, (64, 12, 1)) * np.where(random.random((64, 1, 1)) < 0.8, lamp, accent)
-        )
+        strip = gradient(24, 128, {0: np.multiply(wall, 0.7), 0.75: wall, 1: np.add(wall, np.multiply(accent, 0.3))})
+        lit = random.random((64, 12, 1)) < random.choice((0.08, 0.35, 0.85), (64, 1, 1), p=(0.45, 0.35, 0.2))
+        colors = np.where(random.random((64, 1, 1)) < 0.8, lamp, accent)
+        windows = lit * random.uniform(0.25, 0.95, (64, 12, 1)) * colors
         strip[::2, ::2] += windows
-        strip[::2, 1::2] += windows * (0.8 if index % 2 else 0.1)
+        strip[::2, 1::2] += windows * (0.8 if index % 2 else 0.25)
         strips.append(strip)
-    swatches = np.repeat(np.array([*GLOWS, *[(20, 16, 44)] * 8], float), 8, axis=0)[:, None].repeat(8, axis=1)
-    return np.hstack([*strips, *(strip * 0.5 for strip in strips), swatches])
+    near = np.hstack([*strips, *(strip * 0.5 for strip in strips)])
+    far = 0.45 * near + gradient(192, 128, {0: (22, 12, 52), 0.5: (36, 18, 70), 1: HAZE})
+    swatches = np.repeat(np.array([*GLOWS, *[(30, 24, 62)] * 8], float), 8, axis=0)[:, None].repeat(8, axis=1)
+    return np.hstack([near, far, swatches])
 
 
 def moon() -> Picture:
-    axis = np.linspace(-1, 1, 128)
+    """A low moon behind wisps of cloud."""
+    axis = np.linspace(-1, 1, 160)
     radius = np.hypot(axis, axis[:, None])[..., None]
-    seas = 0.6 + 0.28 * noise(128, 128, 11, 11, 5) + 0.12 * noise(128, 128, 36, 36, 2)
-    disc = np.clip((0.56 - radius) * 64, 0, 1)
-    return disc * seas * (250, 205, 190) + (1 - disc) * np.clip(1 - radius, 0, 1) ** 2 * (380, 170, 300)
+    seas = 0.72 + 0.2 * noise(160, 160, 9, 9, 5) + 0.08 * noise(160, 160, 40, 40, 2)
+    disc = np.clip((0.66 - radius) * 80, 0, 1)
+    face = gradient(160, 160, {0.2: (240, 225, 190), 0.85: (215, 90, 70)}) * seas
+    wisps = np.clip(4 * noise(160, 160, 3, 26, 4) - 2.2 + axis[:, None, None], 0, 1)
+    return (disc * face + (1 - disc) * np.clip(1 - radius, 0, 1) ** 2 * (560, 240, 400)) * (1 - 0.6 * wisps)
+
+
+def title() -> Picture:
+    tubes = np.zeros((84, 280))
+    stamp(tubes, lettering("ESP 88", 68, 6), 140, 42)
+    hollow = np.clip(2.4 * (tubes - 0.98 * blurred(tubes, 2.2)), 0, 255) + 0.12 * tubes
+    return np.hstack([neon(hollow, PINK, 5)[:, :168], neon(hollow, CYAN, 5)[:, 168:]])
+
+
+def flare(color: Color) -> Picture:
+    """The top left quarter of a lamp's streak across the lens."""
+    across, down = np.linspace(0, 1, 64)[:, None], np.linspace(0, 1, 8)[:, None, None]
+    return across**2 * down**6 * color * 0.7 + (across**6 * down) ** 2 * 110
 
 
 class Art:
@@ -190,15 +219,12 @@ class Art:
         self.facades = [self.material(facade(*colors, seed), mips=2) for seed, colors in enumerate(FACADES)]
         self.shops = [self.material(front, mips=3) for front in fronts]
         self.signs = [self.material(sign(*words), mips=2) for words in SIGNS]
-        self.paint = self.material(panorama(), environment=True, perspective=False, fog=False)
-        self.hologram = self.material(hologram(), blend="add", perspective=False, fog=False)
-        self.puddles = [
-            jetpy.Material(texture=direct(puddle(front, seed)), blend="add") for seed, front in enumerate(fronts)
-        ]
-        self.glow = jetpy.Material(texture=direct(glows()), blend="add", perspective=False, fog=False)
-        self.pool = self.glow.copy(perspective=True, fog=True)
+        sliding = jetpy.Track({0: (0, 0), 7: (1, 0)}, loop=7)
+        self.paint = self.material(panorama(), environment=True, perspective=False, uv_offset=sliding)
+        self.hologram = self.material(hologram(), blend="add", perspective=False)
+        self.puddles = [jetpy.Material(texture=direct(puddle(front, seed))) for seed, front in enumerate(fronts)]
         self.towers = jetpy.Material(texture=direct(towers()), perspective=False)
-        self.moon = self.glow.copy(texture=direct(moon()))
+        self.glow, self.mist, self.moon, self.rim = map(light, (glows(), mist(), moon(), rim()))
 
     def material(self, picture: Picture, mips: int = 0, **properties: Any) -> jetpy.Material:
         return jetpy.Material(texture=static(picture, self.indexed, mips), **properties)

@@ -32,7 +32,7 @@ def digit(lit: str) -> Picture:
             start + 9 * along - across,
         )
         ImageDraw.Draw(tubes).polygon([(x - y / 12, y) for x, y in points], 255 if str(number) in lit else 12)
-    return neon(np.asarray(tubes.reduce(3)), (255, 110, 20), 2.5) * (1, 0.9, 0.6)
+    return neon(np.asarray(tubes.reduce(2)), (255, 110, 20), 3.5) * (1, 0.9, 0.6)
 
 
 def dashboard() -> Picture:
@@ -66,7 +66,7 @@ def cockpit(art: Art, speed: jetpy.Track) -> jetpy.Group:
     shell.wall((-0.6, 0.4), (0.6, 0.4), 1.3, 1.6, (10, 9, 22)).wall((-0.9, PANEL), (0.9, PANEL), 0.897, 0.903, PINK)
     for index in range(14):
         shell.wall((0.03 * index - 0.208, PANEL), (0.03 * index - 0.182, PANEL), 0.91, 0.926, (70, 8, 18))
-    panel = Quads().wall((-0.42, PANEL), (0.42, PANEL), 0.685, 0.895).mesh(art.material(dashboard()))
+    panel = Quads().wall((-0.42, PANEL), (0.42, PANEL), 0.685, 0.895).mesh(art.material(dashboard(), perspective=False))
 
     sweep = jetpy.Track(
         {step / 20: (0.03 * (6.5 - abs(step - 13)), 0.918, PANEL) for step in range(26)}, "step", loop=1.3
@@ -74,7 +74,7 @@ def cockpit(art: Art, speed: jetpy.Track) -> jetpy.Group:
     scanner = Quads().wall((-0.013, 0), (0.013, 0), -0.008, 0.008, (255, 90, 70)).mesh(position=sweep)
     scanner.add(Quads().wall((-0.09, 0), (0.09, 0), -0.03, 0.03, glow_patch(RED)).mesh(art.glow))
 
-    frames = direct(np.vstack([digit(lit) for lit in DIGITS]), frames=10, filter="bilinear")
+    frames = direct(np.vstack([digit(lit) for lit in DIGITS]), frames=10)
     display = jetpy.Group(position=SPEEDOMETER)
     for x, place in ((-0.085, 10), (-0.005, 1)):
         shown = jetpy.Track(
@@ -86,6 +86,6 @@ def cockpit(art: Art, speed: jetpy.Track) -> jetpy.Group:
     display.add(
         Quads()
         .wall((-0.036, 0), (0.036, 0), -0.085, -0.061)
-        .mesh(art.glow.copy(texture=direct(neon(label, AMBER, 2) * 0.7, filter="bilinear")))
+        .mesh(art.glow.copy(texture=direct(neon(label, AMBER, 2) * 0.7)))
     )
     return jetpy.Group(shell.mesh(), panel, scanner, display, layer="overlay", sort="none")

@@ -1,127 +1,163 @@
 """The twelve cuts. Lengths are in metres, and a cut's tracks count from its start."""
 
+from itertools import pairwise
 from typing import Any
 
 import jetpy
-from jetpy import Camera, Group, Track
+from jetpy import Camera, Cut, Fade, Group, Text, Track
 
-from .art import Art
-from .cars import Coupe, Traffic
+from . import CUT_TIMES
+from .art import Art, flare, title
+from .cars import Garage
 from .cockpit import cockpit
+from .painting import CYAN, Color, direct
 from .skyline import downtown, riverside
-from .street import CARS, rain, spray, street
+from .street import RAIN, lanterns, rain, spray, street
 
-NIGHT = [(8, 6, 30), (30, 14, 64), (96, 36, 116), (110, 48, 124), (60, 28, 90)]
-RIVER_NIGHT = [(4, 4, 22), (14, 10, 48), (40, 18, 84), (104, 36, 120), (214, 84, 130), (40, 18, 84), (14, 10, 48)]
-# These run on the film's clock: metres driven, the street's half width, miles an hour, and the wheels' angles.
-ODOMETER = Track({12: 0, 22: 0, 29: 110, 38: 250, 47: 430, 53: 620, 55: 660, 57: 680, 64: 830, 78: 1220, 93: 1640})
-HALF_WIDTH = Track({0: 6, 53: 9.6}, "step")
+NIGHT = [(8, 6, 30), (26, 14, 62), (60, 26, 96), (84, 36, 112), (60, 26, 96)]
+RIVER_NIGHT = [(4, 4, 22), (14, 10, 48), (40, 18, 84), (104, 36, 120), (224, 90, 130), (40, 18, 84), (14, 10, 48)]
+HIGH_NIGHT = [(10, 8, 38), (44, 20, 88), (96, 38, 120), (150, 58, 130), (110, 44, 122)]
+TAXI, ROSE, TEAL = (255, 200, 60), (255, 90, 130), (70, 240, 210)
+
+# These run on the film's clock: metres that the street has rolled, its half width, and miles an hour.
+ODOMETER = Track({12: 0, 22: 0, 29: 100, 38: 220, 47: 400, 53: 590, 64: 590, 78: 940, 88: 1120, 93: 1250})
+HALF_WIDTH = Track({0: 6, 53: 9.4}, "step")
+WET = Track({0: True, 47: False, 53: True}, "step")
 SPEED = Track({0: 68, 41: 69, 44: 70} | {47 + step / 3.6: 70 + step for step in range(19)}, "step")
-ROLL = Track({22: 0, 80: 52200, 82: 53100})
-FOLD = Track({81: 0, 86: 90}, "smooth")
+
+ROLLING, STOPPED, ON_WHEELS, FOLDED = Track({0: 0, 2: 1800}, loop=2), Track({0: 0}), Track({0: 0}), Track({0: 1})
 
 
-def camera(*keys: tuple[float, Any, Any, float], ease: Any = "linear", **properties: Any) -> Camera:
-    """Each key is (seconds, position, look_at, fov). Two at one time make a cut."""
-    position, look_at, fov = (Track([(key[0], key[part]) for key in keys], ease) for part in (1, 2, 3))
+def camera(*keys: tuple[float, Any, Any, float], **properties: Any) -> Camera:
+    """Each key is (seconds, position, look_at, fov). Two at one time change the shot."""
+    position, look_at, fov = (Track((key[0], key[part]) for key in keys) for part in (1, 2, 3))
     return Camera(position, look_at=look_at, fov=fov, near=0.1, **properties)
 
 
-def lane(x: float, start: float, end: float, seconds: float) -> Track:
-    return Track({0: (x, 0, start), seconds: (x, 0, end)})
+def lane(x: float, passing: float, speed: float) -> Track:
+    """Along a lane, crossing z = 0 at `passing` seconds."""
+    return Track({time: (x, 0, speed * (time - passing)) for time in (0, 15)})
+
+
+def weave(z: float) -> dict[str, Track]:
+    """From lane to lane every 4 s, later by as long as the traffic takes to fall back to `z`."""
+    swings = [(4 * turn - 2 - z / 9, (-1) ** turn) for turn in range(-1, 6)]
+    return {
+        "position": Track({time: (1.8 * side, 0, z) for time, side in swings}, "smooth"),
+        "rotation": Track({time + 1.6: (0, -9 * side, 0) for time, side in swings}, "smooth"),
+    }
+
+
+def flares(cut: Cut, color: Color, *places: Any, **properties: Any) -> None:
+    """Streaks across the lens, from lamps at these places on the cut's coupe."""
+    quarter = direct(flare(color))
+    for place in places:
+        lamp = cut.find("coupe").add(Group(position=place))
+        cut.add(jetpy.Sprite2D(quarter, anchor=lamp, blend="add", mirror_x=True, mirror_y=True, **properties))
 
 
 def film(indexed: bool) -> jetpy.Scene:
     art = Art(indexed)
-    scene = jetpy.Scene(depth="painter", duration=116, canvas=(480, 320), background=NIGHT, fog=jetpy.Fog(20, 125))
-    town = scene.add(street(art, ODOMETER, HALF_WIDTH, visible=Track({0: False, 12: True, 93: False}, "step")))
-    river, inside, traffic = riverside(art), cockpit(art, SPEED), Traffic(art)
-
-    def coupe(
-        cut: jetpy.Cut,
-        position: Any = (0, 0, 0),
-        rotation: Any = (0, 0, 0),
-        lift: Any = (0, 0, 0),
-        tilt: Any = (0, 0, 0),
-    ) -> Group:
-        shift = lambda track: Track(
-            zip([time - cut.start for time in track.times], track.values, strict=True), track.ease
-        )
-        model = Coupe(art, shift(ROLL), shift(FOLD))
-        car = cut.add(Group(position=position, rotation=rotation, group=CARS, sort="together"))
-        car.add(Group(model.solid, model.halos, position=lift, rotation=tilt), model.on_road)
-        return car
-
-    pan = camera((0, (-9, 2.2, -52), (-7, 9, 0), 62), (15, (12, 2.2, -48), (8, 9, 0), 62))
-    cut = scene.cut(0, 12, name="The River", camera=pan, background=RIVER_NIGHT)
-    cut.add(river, jetpy.Fade(Track({0: 255, 3: 0})))
-
-    cut = scene.cut(12, 22, name="Rain District")
-    cut.camera = camera((0, (1, 13, -12), (0, 8, 20), 68), (10, (-1.2, 1.3, 4), (1, 3.5, 30), 68))
-    cut.add(
-        rain(Track({0: 0}) and (0, 4, 4)), spray(position=(0, 0, 12), box=(8, 0, 10), velocity=(0, 1.2, 0), count=34)
-    )
-
-    cut = scene.cut(22, 29, name="The Courier")
-    cut.camera = camera((0, (0.5, 5, -9), (1.4, 0.5, 3), 62), (7, (-1, 1.7, -6), (1.6, 1, 2), 62))
-    coupe(cut, (1.8, 0, 0))
-    cut.add(rain((0, 1, 0), 8))
-
-    cut = scene.cut(29, 38, name="Rear View")
-    cut.camera = camera((0, (-0.2, 0.8, 5), (1.8, 0.9, 0), 62), (9, (-2.2, 1.1, 3.4), (1.8, 0.8, 0.3), 62))
-    coupe(cut, (1.8, 0, 0))
-    cut.add(rain((2, 0, -2), 8))
-
-    cut = scene.cut(38, 47, name="No Driver")
-    cut.camera = camera((0, (-0.1, 1.1, -0.25), (0.1, 0.95, 3), 74), (9, (0.06, 1.05, -0.05), (-0.05, 0.8, 3), 74))
-    cut.add(inside)
-
-    cut = scene.cut(47, 53, name="Eighty Eight")
-    cut.camera = camera((0, (-0.1, 0.96, 0.1), (0, 0.87, 0.6), 62), (6, (0.02, 0.93, 0.2), (0, 0.84, 0.6), 50))
-    cut.add(inside)
-
-    cut = scene.cut(53, 64, name="Boulevard")
-    cut.camera = camera(
-        (0, (5, 0.8, 6), (-2, 1.5, -20), 62),
-        (4, (5, 0.8, 6), (1, 1, -2), 62),
-        (6, (5, 0.9, 4), (1.8, 0.8, 4), 62),
-        (11, (4, 1.6, -4), (0, 1.5, 20), 62),
-    )
-    coupe(cut, Track({0: (-1.8, 0, -20), 3: (-1.8, 0, -6), 4.2: (1.8, 0, -2), 6: (1.8, 0, 3), 11: (1.8, 0, 12)}))
-    cut.add(
-        traffic.police(0.05, position=lane(-1.8, -60, -10, 11)),
-        traffic.saloon((255, 190, 60), position=lane(-5.4, 10, 16, 11)),
-    )
-
-    cut = scene.cut(64, 78, name="Pursuit")
-    cut.camera = camera(
-        (0, (0, 2, -17), (0, 1, 0), 62),
-        (7, (1, 1.4, -15), (0, 1, 0), 62),
-        (7, (-1, 1, 7), (0, 1, -3), 62),
-        (14, (2, 1.5, 6), (0, 1, -3), 62),
-    )
-    coupe(cut)
-    cut.add(traffic.police(0.05, position=(-2.5, 0, -9)), traffic.police(0.15, position=(2.8, 0, -7)))
-    cut.add(traffic.saloon((255, 80, 120), position=lane(5.4, 40, -40, 14)), rain((0, 0, -4), 10))
-
-    cut = scene.cut(78, 88, name="Flight Mode")
-    cut.camera = camera((0, (-4, 0.7, 3.5), (0, 0.6, 0.5), 56), (10, (-4.2, 0.5, -4.2), (0, 1, 0), 56))
-    coupe(cut, lift=Track({2: (0, 0, 0), 8: (0, 0.7, 0)}, "smooth"))
-
-    cut = scene.cut(88, 93, name="Ignition")
-    cut.camera = camera((0, (2, 0.8, -8), (0, 1, 0), 54), (5, (2, 6, -6), (0, 12, 8), 70))
-    coupe(cut, lift=Track({0: (0, 0.7, 0), 5: (0, 14, 8)}), tilt=Track({0: (0, 0, 0), 1: (-18, 0, 0)}))
-
-    cut = scene.cut(93, 101, name="Above It All")
-    cut.camera = camera(
-        (0, (0, 34, -14), (0, 34, 40), 50), (3, (0, 34, -12), (0, 30, 40), 56), (8, (0, 34, -8), (0, 8, 40), 68)
-    )
-    cut.add(downtown(art), jetpy.Fade(Track({5: 0, 8: 255})))
-    coupe(cut, Track({0: (3, 31, -12), 8: (-6, 34, 40)}))
-
-    cut = scene.cut(101, 116, name="ESP 88", camera=pan, background=RIVER_NIGHT)
-    cut.add(river, jetpy.Fade(Track({0: 255, 2: 0, 12: 0, 15: 255})))
-    cut.add(jetpy.Text("ESP 88", 240, 90, 60, align="center", bold=True, alpha=Track({2: 0, 4: 255})))
-
+    scene = jetpy.Scene(depth="painter", duration=CUT_TIMES[-1], canvas=(480, 320), background=NIGHT)
+    scene.highlights = [(6, 8), (19, 21), (31, 33), (50.5, 52.5), (67.5, 69.5), (83, 85), (94.5, 96.5)]
+    scene.add(street(art, ODOMETER, HALF_WIDTH, WET).update(visible=Track({0: False, 12: True, 93: False}, "step")))
     scene.add(jetpy.Sprite2D(size=(480, 12), y=y, color="black") for y in (0, 308))
+    river, inside, garage = riverside(art), cockpit(art, SPEED), Garage(art)
+    cuts = (scene.cut(start, end) for start, end in pairwise(CUT_TIMES))
+    headlights = (-0.56, 0.58, 2.25), (0.56, 0.58, 2.25)
+
+    cut = next(cuts).update(name="The River", background=RIVER_NIGHT)
+    cut.camera = camera((0, (-9, 2.2, -45), (-8, 8, 0), 62), (12, (9, 2.2, -42), (6, 7.5, 0), 62))
+    cut.add(river, Fade(Track({0: 255, 3: 0})))
+
+    cut = next(cuts).update(name="Rain District")
+    cut.camera = camera((0, (1.4, 11, -10), (-0.6, 8, 20), 68), (10, (0.9, 1, 1), (-1.2, 3.4, 30), 68))
+    cut.add([lanterns(art, z) for z in (9, 21, 37)], rain(Track({0: (1, 14, -4), 10: (0, 4.5, 7)}), count=130))
+    cut.add(spray(position=(0, 0, 10), box=(7, 0, 8), velocity=(0, 1.2, 0), count=34, group=RAIN))
+    cut.add(garage.coupe(ROLLING, ON_WHEELS, position=lane(-1.6, 11.1, -7), rotation=(0, 180, 0)))
+
+    cut = next(cuts).update(name="The Courier")
+    cut.camera = camera((0, (0.2, 4.6, -8.5), (1.4, 0.9, 3), 62), (7, (-0.8, 1.4, -5.6), (1.5, 1.1, 2), 62))
+    cut.add(garage.coupe(ROLLING, ON_WHEELS, position=(1.7, 0, 0)), rain((0.5, 5, 0), wind=8))
+    cut.add(
+        spray(position=(x, 0.1, -1.8), velocity=(0, 2, -5), velocity_spread=0.7, count=13, group=RAIN)
+        for x in (0.85, 2.55)
+    )
+
+    cut = next(cuts).update(name="Rear View")
+    cut.camera = camera((0, (0, 0.75, 5.8), (1.5, 0.95, 0), 60), (9, (-2.3, 1.15, 4), (1.7, 0.8, 0.4), 60))
+    cut.add(garage.coupe(ROLLING, ON_WHEELS, position=(1.7, 0, 0)), rain((1.5, 4, 2), wind=8))
+    flares(cut, (110, 160, 255), *headlights)
+
+    cut = next(cuts).update(name="No Driver")
+    cut.camera = camera((0, (-0.12, 1.1, -0.22), (0.15, 0.85, 3), 74), (9, (0.06, 1.04, 0.02), (-0.1, 0.7, 3), 74))
+    cut.add(inside)
+
+    cut = next(cuts).update(name="Eighty Eight")
+    cut.camera = camera((0, (-0.08, 0.95, 0.05), (0, 0.86, 0.6), 66), (6, (0.02, 0.92, 0.17), (0, 0.825, 0.6), 52))
+    cut.add(inside)
+
+    # The street stands still here, so the camera is a bystander.
+    cut = next(cuts).update(name="Boulevard")
+    path = {0: (-1.8, 0, -44), 1.5: (-1.8, 0, -22), 2.2: (-1.5, 0, -15), 2.8: (-0.2, 0, -11), 3.4: (1.3, 0, -8), 4: (1.8, 0, -5.5), 4.8: (1.8, 0, -1), 5.6: (1.8, 0, 5), 7: (1.8, 0, 20), 11: (1.8, 0, 80)}  # fmt: skip
+    skid = Track({1.8: (0, 0, 0), 2.8: (0, 42, 0), 3.9: (0, -10, 0), 4.6: (0, 0, 0)}, "smooth")
+    gaze = Track({time: (x, 1, z) for time, (x, _, z) in path.items()})
+    cut.camera = Camera((5.6, 0.9, 0), look_at=gaze, fov=Track({0: 30, 2.8: 42, 4.8: 66, 11: 52}, "smooth"), near=0.1)
+    cut.add(garage.coupe(ROLLING, ON_WHEELS, position=Track(path), rotation=skid))
+    cut.add(garage.saloon(TAXI, position=lane(-5, 5.5, 5)))
+    cut.add(garage.police(position=lane(1.6, 7.6, 13)), garage.police(position=lane(-1.8, 7, 13)), rain((3, 4, 0)))
+
+    cut = next(cuts).update(name="Pursuit")
+    cut.camera = camera(
+        (0, (0, 2.2, -21), (0, 1.2, 0), 56),
+        (3, (0, 1.9, -19.5), (0, 1.2, 0), 56),
+        (3, (-0.2, 0.8, 7.5), (-0.6, 1.1, -4), 60),
+        (6, (0, 1, 6.5), (1.4, 1.1, -4), 60),
+        (6, (-3, 6.5, 8), (0.6, 0, -4), 62),
+        (9.5, (1.5, 5, 7.5), (-1, 0.4, -4), 62),
+        (9.5, (-4.6, 1.2, 5.5), (-1, 0.9, -2), 62),
+        (14, (-3, 1.7, 4.5), (1, 0.8, -2), 62),
+    )
+    cut.add(garage.coupe(ROLLING, ON_WHEELS, **weave(0)), garage.police(**weave(-7.5)), garage.police(**weave(-14)))
+    traffic = (TAXI, 1.8, 2), (ROSE, -1.8, 6), (TEAL, 1.8, 10), (TAXI, -5.4, 7.6)
+    cut.add(
+        [garage.saloon(color, position=lane(x, passing, -9)) for color, x, passing in traffic], rain((0, 5, 4), 10, 60)
+    )
+
+    cut = next(cuts).update(name="Flight Mode")
+    cut.camera = camera(
+        (0, (-4.6, 0.8, 4.6), (0, 0.7, 0.3), 56),
+        (5, (-6.2, 0.6, -0.6), (0, 0.9, 0), 56),
+        (10, (-3.6, 0.4, -5.6), (0, 1.3, 0), 56),
+    )
+    slowing, fold = Track({0: 0, 2: 1800, 3: 2400, 4: 2600}), Track({3: 0, 7: 1}, "smooth")
+    cut.add(garage.coupe(slowing, fold, Track({2: (0, 0, 0), 8: (0, 0.95, 0)}, "smooth")), rain((-1, 4, 2), wind=10))
+    cut.add(garage.police(position=lane(2.5, 22, 1.6)))
+
+    cut = next(cuts).update(name="Ignition")
+    cut.camera = camera(
+        (0, (1.6, 0.6, -6.5), (0, 1.4, 0), 54),
+        (2.2, (2, 1.2, -6), (0, 3.9, 2), 62),
+        (2.2, (-3.4, 5, 8.5), (0, 3.4, 0), 62),
+        (5, (-3.6, 14.5, 13), (0, 11, 4), 70),
+    )
+    climb = Track({0: (0, 0.95, 0), 0.6: (0, 1.2, 0.2), 1.3: (0, 2.2, 0.9), 2.2: (0, 4, 2), 5: (0, 13, 7.5)})
+    cut.add(garage.coupe(STOPPED, FOLDED, climb, Track({0: (0, 0, 0), 1.4: (-18, 0, 0), 5: (-22, 0, -10)}, "smooth")))
+    cut.add(garage.police(position=lane(x, passing, -3)) for x, passing in ((-1.5, -1), (4.5, -2)))
+    flares(cut, CYAN, (-0.5, 0.29, -2.2), (0.5, 0.29, -2.2), visible=Track({0: True, 2.2: False}, "step"))
+
+    cut = next(cuts).update(name="Above It All", background=HIGH_NIGHT)
+    cut.camera = camera(
+        (0, (0, 30, -14), (-1, 29, 40), 44), (3.5, (0, 30, -13), (-2, 27, 40), 52), (8, (0, 30, -8), (0, 2, 40), 68)
+    )
+    flight = Track({0: (4, 28.6, -16), 2: (0.6, 29.4, -3), 4: (-2.2, 31.6, 12), 8: (-9, 38, 60)})
+    bank = Track({0: (-6, -22, 16), 8: (-10, -12, -4)})
+    cut.add(downtown(art), garage.coupe(STOPPED, FOLDED, flight, bank), Fade(Track({6: 0, 8: 255})))
+
+    cut = next(cuts).update(name="ESP 88", background=RIVER_NIGHT)
+    cut.camera = camera((0, (9, 2.2, -56), (5, 9.5, 0), 62), (15, (-4, 2.2, -64), (-2, 11, 0), 62))
+    cut.add(river, Fade(Track({0: 255, 2: 0, 12: 0, 15: 255})), Fade(Track({2: 0, 4: 90}), z=-1))
+    cut.add(jetpy.Sprite2D(direct(title()), x=100, y=26, blend="add", alpha=Track({2: 0, 4: 255})))
+    for text, y, start in (("A FILM IN TWELVE CUTS", 250, 3), ("WRITTEN IN PYTHON  ·  DRAWN BY JETPY", 274, 4)):
+        cut.add(Text(text, 240, y, 14, align="center", bold=True, tracking=2, alpha=Track({start: 0, start + 1: 255})))
     return scene

@@ -66,6 +66,11 @@ def direct(picture: Picture, **properties: Any) -> jetpy.Texture:
     return jetpy.Texture(as_image(picture), **properties)
 
 
+def light(picture: Picture) -> jetpy.Material:
+    """A material that adds this picture to what lies behind it."""
+    return jetpy.Material(texture=direct(picture), blend="add", perspective=False)
+
+
 def static(picture: Picture, indexed: bool, mips: int = 0) -> jetpy.Texture:
     """A texture of at most 256 colours, mips included, so that either storage holds it exactly."""
     images = [as_image(picture).reduce(2**level) for level in range(mips + 1)]

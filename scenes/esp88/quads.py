@@ -9,8 +9,7 @@ import jetpy
 
 Patch = tuple[float, float, float, float]  # left, top, right and bottom, in a texture
 WHOLE = (0.0, 0.0, 1.0, 1.0)
-PLAIN = jetpy.Material(fog=False)
-HAZY = jetpy.Material()
+PLAIN = jetpy.Material()
 
 
 class Quads:
