@@ -32,6 +32,11 @@ class Size(NamedTuple):
 SYSTEM = {"driver": Size(183_500, 73_250), "interrupt": Size(164_400, 63_950)}
 PSRAM_DRIVER = Size(8_700, 5_900)
 
+LESS_WORKING_MEMORY = (
+    "use fewer nodes, show fewer triangles at once, do without the cached filter's hot cache (--filter bilinear), or "
+    "use a board with more PSRAM"
+)
+
 COMMAND_BYTES_PER_ROW = 6
 # ESP-IDF's SPI master guide: three polled transactions at 11 microseconds, and one queued at 26.
 DRIVER_SECONDS_PER_ROW = 59e-6
@@ -92,7 +97,8 @@ class Budget:
 def budget_for(board: Board, options: Options, placement: Placement, needs: Needs) -> Budget:
     width, height = board.render_size
     system = SYSTEM[options.scanout]
-    psram_driver = PSRAM_DRIVER if placement.uses_psram else Size(0, 0)
+    starts_psram = placement.uses_psram and board.chip.psram_mb > 0
+    psram_driver = PSRAM_DRIVER if starts_psram else Size(0, 0)
     flash = Memory(
         "Flash",
         APP_OFFSET + app_partition_bytes(board),
@@ -110,12 +116,9 @@ def budget_for(board: Board, options: Options, placement: Placement, needs: Need
         {
             "pack": needs.pack * placement.pack_in_psram,
             "working memory": needs.bulk,
-            "heap records": PSRAM_HEAP_OVERHEAD * placement.uses_psram,
+            "heap records": PSRAM_HEAP_OVERHEAD * starts_psram,
         },
-        "leave the pack in flash (--pack flash)"
-        if placement.pack_in_psram
-        else "show fewer triangles at once, drop the cached filter's hot cache (--filter bilinear), or use a board "
-        "with more PSRAM",
+        "leave the pack in flash (--pack flash)" if placement.pack_in_psram else LESS_WORKING_MEMORY,
     )
     internal = Memory(
         "Internal RAM",

@@ -12,7 +12,7 @@ ALWAYS_INLINED_OPERATIONS = 12
 CALL_OPERATIONS = 4
 
 COMMENT = re.compile(r"/\*.*?\*/|^#.*?$", re.DOTALL | re.MULTILINE)
-FUNCTION = re.compile(r"^(\w[\w *]*?)(\w+)\([^)\n]*\)\s\{(.*?\}$|\n(?s:.*?)^\}$)", re.MULTILINE)
+FUNCTION = re.compile(r"^(\w[\w *]*?)(\w+)\([^)\n]*\)\s\{(.*?\} *$|\n(?s:.*?)^\}$)", re.MULTILINE)
 CALL = re.compile(r"\b(\w+)\(")
 OPERATION = re.compile(r"->|<<|>>|[<>=!]=|&&|\|\||[-+*/%&|^~<>?\[]")
 

@@ -6,15 +6,15 @@ import numpy as np
 
 from jetpy.kernels.animation import FIELD_RATE
 from jetpy.kernels.frame import begin_field
+from jetpy.kernels.variant import Filter, Tint, Variant
+from jetpy.render.build import Build
 from jetpy.render.machine import Machine
-from jetpy.render.renderer import Renderer
-from jetpy.scene.scene import Scene
 
 SAMPLES_PER_SECOND = 4
 MOST_SAMPLES = 500
 MOST_MEASURED_TRIANGLES = 2000
-# Roughly what a triangle and one row of it cost to set up, counted in pixels.
-TRIANGLE_PIXELS, SPAN_PIXELS = 50, 5
+# Rough counts of Xtensa instructions, good enough to rank moments.
+NODE_COST, VERTEX_COST, TRIANGLE_COST, SPAN_COST = 1000, 100, 500, 100
 
 
 class Moment(NamedTuple):
@@ -22,17 +22,20 @@ class Moment(NamedTuple):
     triangles: int
     spans: int  # rows of triangles
     pixels: int  # that those spans paint, in a half-width field
-
-    @property
-    def cost(self) -> int:
-        return TRIANGLE_PIXELS * self.triangles + SPAN_PIXELS * self.spans + self.pixels
+    cost: float
 
 
-def costliest_moment(scene: Scene, size: tuple[int, int], filter: str | None = None) -> Moment:
+def pixel_cost(variant: Variant) -> int:
+    tint = {Tint.SMOOTH: 13, Tint.PHONG: 100}.get(variant.tint, 0)
+    texture = {Filter.BILINEAR: 60, Filter.THREE_POINT: 45}.get(variant.sampling.filter, 18) * variant.mapped
+    return 2 + tint + texture + 13 * (variant.translucent + variant.fog + variant.water) + 8 * variant.depth_test
+
+
+def costliest_moment(build: Build) -> Moment:
     """Of evenly spaced moments, and the middle of every cut."""
+    scene, machine = build.pack.scene, Machine(build, 1)
     count = min(int(scene.duration * SAMPLES_PER_SECOND) + 1, MOST_SAMPLES)
     times = [*np.linspace(0, scene.duration, count, endpoint=False), *((cut.start + cut.end) / 2 for cut in scene.cuts)]
-    machine = Renderer(scene, size, "s3", filter=filter).machine
     fields = sorted({int(time * FIELD_RATE) for time in times})
     return max((measure(machine, field) for field in fields), key=lambda moment: moment.cost)
 
@@ -56,7 +59,16 @@ def measure(machine: Machine, field: int) -> Moment:
     crossings = (x + (next_x - x) * (rows - y) / np.where(crosses, next_y - y, 1)).clip(0, target.columns)
     widths = np.where(crosses, crossings, 0).max(axis=0) - np.where(crosses, crossings, target.columns).min(axis=0)
 
-    pixels = int(stride * widths.clip(0).sum())
+    widths = stride * widths.clip(0)
     if machine.build.settings["front_to_back"]:  # hidden pixels are skipped
-        pixels = min(pixels, target.columns * target.rows)
-    return Moment(field / FIELD_RATE, count, stride * len(rows), pixels)
+        widths *= min(target.columns * target.rows / max(widths.sum(), 1), 1)
+
+    shaders = engine.arrays["draws"]["shader"][np.repeat(triangles["draw"], heights)]
+    painting = widths @ np.array([pixel_cost(variant) for variant in machine.build.variants])[shaders]
+    nodes, vertices, spans = (
+        int(engine.struct["draw_count"][0]),
+        int(engine.struct["vertex_count"][0]),
+        stride * len(rows),
+    )
+    set_up = NODE_COST * nodes + VERTEX_COST * vertices + TRIANGLE_COST * count + SPAN_COST * spans
+    return Moment(field / FIELD_RATE, count, spans, round(widths.sum()), set_up + painting)

@@ -27,7 +27,8 @@ def build(project: Path, engine: Path) -> subprocess.CompletedProcess:
         (headers / name).write_text('#include "esp_idf.h"\n')
     switches = [line[:-2] for line in (project / "sdkconfig.defaults").read_text().splitlines() if line.endswith("=y")]
     (headers / "sdkconfig.h").write_text("".join(f"#define {switch} 1\n" for switch in switches))
-    sources = [*project.glob("main/*.c"), STAND_IN / "system.c", STAND_IN / "spi.c"]
+    (headers / "layer.c").write_text("".join(f'#include "{path.name}"\n' for path in project.glob("main/*.c")))
+    sources = [headers / "layer.c", STAND_IN / "system.c", STAND_IN / "spi.c"]
     includes = [f"-I{folder}" for folder in (headers, STAND_IN, project / "main", engine.parent)]
     command = ["gcc", *FLAGS, *includes, *sources, engine, "-o", project / "firmware"]
     return subprocess.run(command, capture_output=True, text=True, check=False)

@@ -7,11 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import jetpy
+from jetpy.port import test_card
 from jetpy.port.board import FIRMWARE, Board, Buttons, Chip, Pins, Spi, load_board
 from jetpy.port.board_panels import Panel
-from jetpy.port.project import layer_files
+from jetpy.port.budget import link_ceiling
+from jetpy.port.project import ENGINE_FOLDER, layer_files, plan_firmware
 from jetpy.port.project_config import Options, Placement
 from jetpy.port.project_folder import update_folder
+from jetpy.port.verify import read_log, wrong_hashes
 from tests.port import hardware_bench, panel_model
 from tests.port.panel_model import Glass
 
@@ -22,7 +26,7 @@ SMALL_GLASS = Glass("ST7789", 32, 48)
 SCANOUTS = ("driver", "interrupt")
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture(scope="module", autouse=True)
 def tools(require):
     require("gcc")
     require("setarch")
@@ -30,9 +34,9 @@ def tools(require):
 
 def write_probe(project, board, options=None, psram=False):
     update_folder(project, layer_files(board, options or Options(), Placement(psram, psram)))
-    engine = project / "components" / "jet_engine"
+    engine = project / ENGINE_FOLDER
     shutil.copy(FIRMWARE / "engine" / "jet_engine.h", engine)
-    (engine / "jet_pack.bin").write_bytes(bytes([42]) * 100)
+    (engine / "scene.jetpack").write_bytes(bytes([42]) * 100)
     width, height = board.render_size
     sizes = {"WIDTH": width, "HEIGHT": height, "PACK_BYTES": 100, "FAST_BYTES": 16, "BULK_BYTES": 7 * psram}
     (engine / "jet_scene.h").write_text("".join(f"#define JET_{name} {size}\n" for name, size in sizes.items()))
@@ -61,6 +65,57 @@ def probe_picture(board, field):
 
 def upright(picture, board):
     return np.rot90(picture, board.panel.rotation)
+
+
+def compiled(folder, scene, board):
+    """A scene's real engine as an object file, and where its parts go."""
+    firmware = plan_firmware(scene, board, Options())
+    firmware.write(folder)
+    return hardware_bench.compile_engine(folder / ENGINE_FOLDER, ["jet_engine.c", "jet_kernels.c"]), firmware.placement
+
+
+@pytest.fixture(scope="module")
+def chapel(tmp_path_factory):
+    scene = jetpy.load("chapel")
+    return jetpy.Renderer(scene, profile="s3"), *compiled(tmp_path_factory.mktemp("chapel"), scene, JET)
+
+
+@pytest.fixture(scope="module")
+def card(tmp_path_factory):
+    scene, board = test_card.build((96, 96)), replace(JET, panel=Panel("st7789", 96, 96))
+    return jetpy.Renderer(scene, (96, 96), "s3"), *compiled(tmp_path_factory.mktemp("card"), scene, board)
+
+
+def assert_shows(model, board, renderer, fields):
+    assert len(model.pictures) == fields
+    for field in range(1, fields):
+        assert np.array_equal(upright(model.pictures[field], board), renderer.render(field / 60).rgb565), field
+
+
+@pytest.mark.parametrize("options", [Options("driver", self_check=True), Options("interrupt")], ids=SCANOUTS)
+def test_the_reference_board_shows_the_s3_profiles_chapel(tmp_path, chapel, options):
+    renderer, engine, placement = chapel
+    update_folder(tmp_path, layer_files(JET, options, placement))
+    model, printed = play(tmp_path, engine, JET_GLASS, fields=10)
+    assert_shows(model, JET, renderer, fields=10)
+    field_rate = 1e6 / np.diff(model.times[2:]).mean()
+    assert field_rate == pytest.approx(link_ceiling(JET, options.scanout), rel=0.002)
+    if options.self_check:
+        (tmp_path / "log").write_text("".join(f"field {rest}\n" for rest in printed["field"]))
+        logged = read_log(tmp_path / "log")
+        assert len(logged) == 11 and wrong_hashes(jetpy.Renderer(renderer.scene, profile="s3"), logged) == []
+
+
+@pytest.mark.parametrize("rotation", range(4))
+@pytest.mark.parametrize(("index", "controller"), list(enumerate(panel_model.MEMORY)))
+def test_each_controller_and_rotation_shows_the_s3_profiles_picture(tmp_path, card, index, controller, rotation):
+    renderer, engine, placement = card
+    invert, bgr = rotation < 2, rotation % 3 == 0
+    panel = Panel(controller.lower(), 96, 96, x_offset=7, y_offset=200, rotation=rotation, invert=invert, bgr=bgr)
+    board = replace(JET, panel=panel)
+    update_folder(tmp_path, layer_files(board, Options(SCANOUTS[(index + rotation) % 2]), placement))
+    model, _ = play(tmp_path, engine, Glass(controller, 96, 96, 7, 200, invert, bgr), fields=6)
+    assert_shows(model, board, renderer, fields=6)
 
 
 @pytest.mark.parametrize("scanout", SCANOUTS)

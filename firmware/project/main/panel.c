@@ -58,7 +58,7 @@ static void wake(void)
     }
 }
 
-static void serve(void)
+static void run_scanout(void)
 {
     if (next_buffer == NULL) {
         wake(); /* in this task, since an interrupt belongs to the core that allocates it */
@@ -75,7 +75,7 @@ static void serve(void)
 
 void panel_create(void)
 {
-    job_create(&scanout, "jet scanout", SCANOUT_PRIORITY, serve);
+    job_create(&scanout, "jet scanout", SCANOUT_PRIORITY, run_scanout);
     job_start(&scanout);
 }
 

@@ -3,4 +3,4 @@
     .balign 64
     .global jet_pack
 jet_pack:
-    .incbin "jet_pack.bin"
+    .incbin "scene.jetpack"
