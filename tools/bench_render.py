@@ -103,7 +103,7 @@ def sprites(size: Size, upstream: str | None) -> Iterator[Case]:
 
 
 def effects(size: Size, upstream: str | None) -> Iterator[Case]:
-    """jetpy's time includes drawing a lit box; Pillow's is its nearest filter alone."""
+    """A lit box under each effect. Pillow's nearest filter is timed with jetpy's drawing of the bare box."""
     glow = ImageFilter.BoxBlur(size[1] // 25)
     for effect, pillow in (
         (jetpy.Antialias(), lambda image: image.filter(ImageFilter.SMOOTH)),
@@ -145,8 +145,9 @@ def rivals_of(case: Case, renderer: Any, threads: int) -> dict[str, Callable[[fl
             raise SystemExit(f"{case.name}: {name} draws a different picture")
         rivals[name] = peer.render
     if pillow := case.pillow:
-        image = frame.image()
-        rivals["Pillow"] = lambda _: pillow(image)
+        image, bare = frame.image(), jetpy.Renderer(scenes.lit_mesh(12), renderer.size, threads=threads)
+        pictures = max((getattr(effect, "samples", 1) for effect in case.scene.effects), default=1)
+        rivals["Pillow"] = lambda time: ([bare.render(time) for _ in range(pictures)], pillow(image))
     return rivals or {"copy": lambda _: frame.rgb565.copy()}
 
 

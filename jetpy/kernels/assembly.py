@@ -63,13 +63,13 @@ def emit_mesh(engine: Engine, number: i32) -> None:
 
 @spec
 def order_draws(engine: Engine) -> None:
-    """By rank. Where the depth buffer decides, the nearest goes first, so that hidden pixels are never shaded."""
+    """By rank. Where the depth buffer decides, what ends nearest goes first, so that few hidden pixels are shaded."""
     order = engine.draw_order
     count = engine.draw_count
     for index in range(count):
         order[index] = index
         engine.sort_keys[index] = engine.draws[index].rank
-        engine.sort_depths[index] = -engine.draws[index].depth
+        engine.sort_depths[index] = -engine.draws[index].depth - engine.draws[index].radius
     sort_by_key(engine, order, count)
     start = 0
     while start < count and engine.header[0].depth_buffer != 0:

@@ -2,7 +2,7 @@
 
 from jetpy.kernels.blending import BLUE, GREEN, RED, blue_of, green_of, pack565, red_of
 from jetpy.kernels.maths import clamp
-from jetpy.spec import Array, Const, f32, i32, lanes, load_pair, offset, record, spec, u16
+from jetpy.spec import Array, Const, f32, i32, lanes, load_cell, offset, record, spec, u16
 
 # With green moved to the upper half of a word, each channel has room for the sum of 32 pixels.
 SPREAD = 0x07E0F81F
@@ -126,8 +126,9 @@ def pixelate(picture: Picture, spare: Array[u16], top: i32, bottom: i32, size: i
 @spec(inline=True)
 def channel_between(padded: Array[u16], position: f32, columns: i32, mask: Const[int]) -> i32:
     at = clamp(i32(position * 32.0 + 0.5), 0, 32 * (columns - 1))
-    pair = load_pair(padded, 1 + (at >> 5))
-    return ((pair & mask) * (32 - (at & 31)) + (pair >> 16 & mask) * (at & 31) + 16 * (mask & -mask)) >> 5 & mask
+    left = load_cell(padded, columns + 2, 1, 1 + (at >> 5), 0) & mask
+    right = load_cell(padded, columns + 2, 1, 1 + ((at + 31) >> 5), 0) & mask
+    return (left * (32 - (at & 31)) + right * (at & 31) + 16 * (mask & -mask)) >> 5 & mask
 
 
 @spec

@@ -27,6 +27,7 @@ class Surface:
     diffuse: f32
     specular: f32
     gloss: i32
+    gloss_floor: f32  # below this cosine the highlight is too faint to see, and would turn denormal, which is slow
     cel: i32
 
 
@@ -95,18 +96,21 @@ def gather_lamps(engine: Engine) -> None:
 def surface_of(engine: Engine, material: Material) -> Surface:
     diffuse = saturate(material.diffuse * (1.0 / 255.0))
     specular = saturate(material.specular * (1.0 / 255.0))
-    return Surface(engine.lamps, engine.lamp_count, engine.ambient, diffuse, specular, material.gloss, material.cel)
+    floor = max(1.0 - 7.0 / f32(material.gloss), 0.002) if material.gloss > 0 else 0.0
+    return Surface(
+        engine.lamps, engine.lamp_count, engine.ambient, diffuse, specular, material.gloss, floor, material.cel
+    )
 
 
 @spec(inline=True)
-def power(base: f32, exponent: i32, bits: i32) -> f32:
-    result = 1.0
-    for bit in range(bits):
+def power(base: f32, exponent: i32, floor: f32, bits: i32) -> f32:
+    """For a base of at most 1 and an exponent of so many bits. A base under `floor` counts as 0."""
+    base = base if base > floor else 0.0
+    result = base
+    for bit in range(bits - 2, -1, -1):
+        result *= result
         if exponent >> bit & 1 != 0:
             result *= base
-        base *= base
-        # Denormal numbers are slow on desktops, and too faint to see.
-        base = base if base > 1e-6 else 0.0
     return result
 
 
@@ -142,7 +146,9 @@ def illuminate(surface: Surface, normal: Vec3, position: Vec3, gloss_bits: i32) 
         response = surface.diffuse
         if gloss_bits > 0:
             halfway = halfway_to(towards) if lamp.point else lamp.halfway
-            shine = power(max(dot(normal, halfway), 0.0), surface.gloss, gloss_bits) * surface.specular * 255.0
+            shine = power(dot(normal, halfway), surface.gloss, surface.gloss_floor, gloss_bits) * (
+                surface.specular * 255.0
+            )
             gloss = plus(gloss, scaled(lamp.color, shine * reach if facing > 0.0 else 0.0))
         else:
             towards_viewer = min(normal.z, 0.0)
@@ -176,7 +182,7 @@ def lit_tint(color: Channels, light: Vec3, textured: bool) -> Channels:
     if textured:
         share = scaled(as_vector(color), FULL_LIGHT / 255.0)
         return as_channels(Vec3(share.x * light.x, share.y * light.y, share.z * light.z), 2 * FULL_LIGHT)
-    level = as_channels(scaled(light, FULL_LIGHT), 2 * FULL_LIGHT)
+    level = Channels(i32(light.x * FULL_LIGHT + 0.5), i32(light.y * FULL_LIGHT + 0.5), i32(light.z * FULL_LIGHT + 0.5))
     return Channels(
         lit_channel(color.red, level.red, 255),
         lit_channel(color.green, level.green, 255),

@@ -1,7 +1,7 @@
 """The pixel loop: every triangle's every pixel is made here."""
 
 from jetpy.kernels.blending import add, alpha256, blend_triangle, color565, pack565, rgb, screen_door_threshold
-from jetpy.kernels.lighting import Channels, illuminate, lit_texel, lit_tint
+from jetpy.kernels.lighting import Channels, as_vector, illuminate, lit_texel, lit_tint
 from jetpy.kernels.maths import clamp, reciprocal, scramble, sin_cos
 from jetpy.kernels.paint import Paint
 from jetpy.kernels.planes import Planes, tint_tops, value_at, vector_at
@@ -9,7 +9,7 @@ from jetpy.kernels.samplers import UV_ONE, sample
 from jetpy.kernels.state import Engine, Lens, Worker
 from jetpy.kernels.tables import NONE
 from jetpy.kernels.variant import Alpha, Tint, Variant
-from jetpy.kernels.vectors import Vec3, scaled, unit
+from jetpy.kernels.vectors import Vec3, plus, scaled, unit
 from jetpy.spec import Array, Const, f32, float_bits, i32, lanes, offset, record, spec, u16
 
 DISCARD = -1
@@ -172,7 +172,10 @@ def shade_pixel(
             position = view_position(lens, f32(x), planes.origin_y + row.dy, pixel.inverse_z)
         lighting = illuminate(paint.surface, normal, position, paint.gloss_bits)
         tint = lit_tint(pixel.tint, lighting.light, variant.textured)
-        color = add(color565(lighting.gloss), tinted(color, tint, variant))
+        if variant.textured:
+            color = add(color565(lighting.gloss), lit_texel(color, tint))
+        else:
+            color = color565(plus(as_vector(tint), lighting.gloss))
     elif variant.tint != Tint.NONE:
         color = tinted(color, pixel.tint, variant)
 

@@ -122,7 +122,7 @@ def add_draw(engine: Engine, index: i32, source: i32) -> None:
     distance = length(center)
     detail_distance = 0.0 if engine.full_detail != 0 else distance
     material = engine.materials[subject.material]
-    geometry, level = NONE, NONE
+    geometry, level, radius = NONE, NONE, 0.0
     if subject.kind == Kind.MESH:
         geometry = geometry_at(engine, subject.content, detail_distance)
         if geometry == NONE:
@@ -153,6 +153,7 @@ def add_draw(engine: Engine, index: i32, source: i32) -> None:
     draw.alpha = alpha
     draw.color = color565(material.color)
     draw.level = level
+    draw.radius = radius
     # Unlike depth along the view, distance keeps the order of meshes while the camera turns.
     draw.depth = shared_depth(engine, index) if node.sort == Sort.TOGETHER else distance - subject.bias
     draw.nearness_gain = 1.0

@@ -107,7 +107,7 @@ def bilinear_channel(around: Neighbours, shift: Const[int], mask: Const[int]) ->
     weights = around.across << 16 | 1024 - around.across
     upper = dot_pairs(around.upper >> shift & both, weights)
     lower = dot_pairs(around.lower >> shift & both, weights)
-    return ((upper << 10) + (lower - upper) * around.down) >> 20 - shift & mask << shift
+    return (upper * (1024 - around.down) + lower * around.down) >> 20 - shift & mask << shift
 
 
 @spec(inline=True)

@@ -3,7 +3,7 @@
 from jetpy.kernels.blending import add, alpha255, alpha256, over255, swap_bytes
 from jetpy.kernels.state import ScreenSprite
 from jetpy.kernels.tables import NONE, SpriteFlag
-from jetpy.spec import Array, Const, i32, lanes, load_pair, offset, record, spec, u8, u16, u32
+from jetpy.spec import Array, Const, i32, lanes, load_cell, offset, record, spec, u8, u16, u32
 
 UNSCALED = 1 << 16
 
@@ -66,7 +66,7 @@ def composite_sprite(
                 put_pixel(pixels, x, texels[x - left], alpha, adds, swapped)
         return
     for x in lanes(start, stop):
-        texel = load_pair(texels, picture_position(x - left, step, size, flipped, mirrored)) & 0xFFFF
+        texel = load_cell(texels, size, 1, picture_position(x - left, step, size, flipped, mirrored), 0)
         if texel != key:
             put_pixel(pixels, x, texel, alpha, adds, swapped)
 

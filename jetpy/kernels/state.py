@@ -139,6 +139,7 @@ class Draw:
     level: i32
     texture_fade: i32  # 0..256
     depth: f32
+    radius: f32
     nearness_gain: f32  # its depth bias, as a factor on 1 / z
 
 

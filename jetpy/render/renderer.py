@@ -78,7 +78,8 @@ class Renderer:
         if not (isinstance(threads, numbers.Integral) and 1 <= threads <= MAX_THREADS):
             raise JetpyError(f"threads must be a whole number from 1 to {MAX_THREADS}, not {threads!r}")
         target = target_of(size, profile, filter)
-        self.scene, self.size, self.profile, self.threads, self.filter = scene, target[:2], profile, threads, filter
+        self.scene, self.profile, self.threads, self.filter = scene, profile, threads, filter
+        self.size: tuple[int, int] = target.width, target.height
         self._start(_Source(scene, target))
 
     def _start(self, source: _Source) -> None:

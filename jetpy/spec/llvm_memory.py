@@ -1,6 +1,6 @@
 """Loads and stores in LLVM: scalar, contiguous under a mask, or gathered. An inactive lane never faults or stores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from jetpy.spec.llvm_builder import (
@@ -86,6 +86,13 @@ class Memory(Builder):
     def load_pair(self, array: Leaf, index: Leaf, mask: Leaf | None) -> Leaf:
         return self._load(Address(array, index, 2), "i32", "i16", mask)
 
+    def load_pairs(self, arrays: list[Leaf], index: Leaf, mask: Leaf | None) -> list[Leaf]:
+        """The pair at one index of each array."""
+        if mask is None or not index.shape or self.features.fast_gathers or any(array.shape for array in arrays):
+            return [self.load_pair(array, index, mask) for array in arrays]
+        self.gathers += 1
+        return self._gather_by_lane(Address(arrays[0], index, 2), "i32", "i16", mask, arrays[1:])
+
     def atomic_add(self, array: Leaf, index: Leaf, amount: Leaf) -> Leaf:
         pointer = self.pointer(Address(array, index, 4))
         if amount.name == "0":  # Only looking leaves the cache line shared.
@@ -103,7 +110,7 @@ class Memory(Builder):
             return self._load_within_page(first, scalar, mask)
         self.gathers += 1
         if not self.features.fast_gathers:
-            return self._gather_by_lane(address, scalar, unit, mask)
+            return self._gather_by_lane(address, scalar, unit, mask)[0]
         if SIZES[scalar] >= 4:
             return self._masked_read("gather", self.pointer(address), scalar, unit, mask)
         return self._gather_narrow(address, scalar, mask)
@@ -150,21 +157,31 @@ class Memory(Builder):
         sources = f"[{whole}, {usual.label}], [{partial.name}, {rare.label}]"
         return self.emit(scalar, Shape.VARYING, f"phi {vector(scalar)} {sources}")
 
-    def _gather_by_lane(self, address: Address, scalar: str, unit: str, mask: Leaf) -> Leaf:
-        """Plain loads without branches, where inactive lanes read something harmless."""
+    def _gather_by_lane(
+        self, address: Address, scalar: str, unit: str, mask: Leaf, twins: Sequence[Leaf] = ()
+    ) -> list[Leaf]:
+        """Plain loads without branches, where inactive lanes read something harmless.
+
+        `twins` are further bases, read at the same indices.
+        """
         if address.base.shape or address.index.scalar != "i32":
             spread = self.select(mask, self.pointer(address), SPARE)
-            pointers = (self.emit("ptr", Shape.UNIFORM, f"extractelement {spread}, i32 {n}") for n in range(WIDTH))
+            by_lane = ([self.emit("ptr", Shape.UNIFORM, f"extractelement {spread}, i32 {n}")] for n in range(WIDTH))
         else:
             index = self.spread(address.index)
             index = self.select(mask, index, self._first_active(index, mask))
-            base = self._if_any(mask, self.pointer(Address(address.base, offset=address.offset)), SPARE)
-            pointers = (self.pointer(Address(base, each, address.stride)) for each in self._each_lane(index))
-        result = Leaf(scalar, "poison", Shape.VARYING)
-        for lane, pointer in enumerate(pointers):
-            loaded = self.instruction(f"load {scalar}, {pointer}, align {SIZES[unit]}{ALIAS_TAGS[unit]}")
-            result = self.emit(scalar, Shape.VARYING, f"insertelement {result}, {scalar} {loaded}, i32 {lane}")
-        return result
+            starts = (self.pointer(Address(base, offset=address.offset)) for base in (address.base, *twins))
+            bases = [self._if_any(mask, start, SPARE) for start in starts]
+            by_lane = (
+                [self.pointer(Address(base, each, address.stride)) for base in bases] for each in self._each_lane(index)
+            )
+        results = [Leaf(scalar, "poison", Shape.VARYING)] * (1 + len(twins))
+        for lane, pointers in enumerate(by_lane):
+            for number, pointer in enumerate(pointers):
+                loaded = self.instruction(f"load {scalar}, {pointer}, align {SIZES[unit]}{ALIAS_TAGS[unit]}")
+                inserted = f"insertelement {results[number]}, {scalar} {loaded}, i32 {lane}"
+                results[number] = self.emit(scalar, Shape.VARYING, inserted)
+        return results
 
     def _first_active(self, values: Leaf, mask: Leaf) -> Leaf:
         """The i32 in the first active lane, or 0 if there is none."""

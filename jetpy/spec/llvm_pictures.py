@@ -8,7 +8,9 @@ from jetpy.spec.llvm_builder import WIDTH, Leaf, Shape, constant, vector
 from jetpy.spec.llvm_control import Control, Path
 from jetpy.spec.llvm_memory import ALIAS_TAGS, Address
 
-COLUMNS, ROWS = 16, 8  # of the window: the quickest of those tried, on near and far textures alike
+# Columns and rows. The first is the quickest of those tried, on near and far textures alike.
+WINDOW = 16, 8
+ROW_WINDOW = 32, 1
 WORDS = vector("i16", 2 * WIDTH)
 PAIRS = vector("i32")
 
@@ -31,24 +33,29 @@ class Pictures(Control):
             and (x.shape or y.shape)
             and not (array.shape or width.shape or height.shape)
         ):
-            paths.append(self._try_window(array, width, height, self._words(self.spread(self._point(x, y))), side))
+            window = WINDOW if y.shape or side == 2 else ROW_WINDOW
+            points = self._words(self.spread(self._point(x, y)))
+            paths.append(self._try_window(array, width, height, points, side, window))
         index = self.binary("add", self.binary("mul", y, width), x)
         starts = [array, self.pointer(Address(array, width, 2))][:side]
-        self.variables = before | {"$pairs": [self.load_pair(start, index, self.mask) for start in starts]}
+        self.variables = before | {"$pairs": self.load_pairs(starts, index, self.mask)}
         self.merge([*paths, *self.suspend()])
         pairs: list[Leaf] = self.variables["$pairs"]
         self.variables = before
         return pairs
 
-    def _try_window(self, array: Leaf, width: Leaf, height: Leaf, points: str, side: int) -> Path:
+    def _try_window(
+        self, array: Leaf, width: Leaf, height: Leaf, points: str, side: int, window: tuple[int, int]
+    ) -> Path:
         """Give the path on which every active lane is inside the window, and go on along the other."""
         assert self.mask is not None
+        columns, rows = window
         # Along a span, coordinates only rise or only fall, so the least is at one end. Any guess is safe.
         least = self._least(*(self._in_every_lane(points, lane) for lane in (0, WIDTH - 1)))
-        spare_x, spare_y = self.binary("sub", width, COLUMNS), self.binary("sub", height, ROWS)
+        spare_x, spare_y = self.binary("sub", width, columns), self.binary("sub", height, rows)
         origin = self._least(least, self._words(self.spread(self._point(spare_x, spare_y))))
         within = self._pairs_of(self.instruction(f"sub {WORDS} {points}, {origin}"))
-        reach = self._words(self.spread(constant("i32", (ROWS - side) << 16 | COLUMNS - side)))
+        reach = self._words(self.spread(constant("i32", (rows - side) << 16 | columns - side)))
         strays = self.binary("icmp ne", self._pairs_of(self._least(self._words(within), reach)), within)
         # The picture must hold the window, and its coordinates must fit 16 bits.
         unfit = self.binary("icmp ugt", self.binary("or", spare_x, spare_y), 0x7FFF)
@@ -61,22 +68,22 @@ class Pictures(Control):
         first = self.binary(
             "add", self.binary("mul", self.binary("lshr", corner, 16), width), self.binary("and", corner, 0xFFFF)
         )
-        registers = self._load_window(self.pointer(Address(array, first, 2)), width)
-        weights = self._words(self.spread(constant("i32", COLUMNS << 16 | 1)))
+        registers = self._load_window(self.pointer(Address(array, first, 2)), width, window)
+        weights = self._words(self.spread(constant("i32", columns << 16 | 1)))
         arguments = [f"{WORDS} {self._words(within)}", f"{WORDS} {weights}"]
         place = Leaf("i32", self.intrinsic(PAIRS, "x86.avx512.pmaddw.d.512", arguments), Shape.VARYING)
         if side == 2:
             place = self.binary("or", place, self.binary("shl", place, 16))
-        steps = [1 << 16, COLUMNS + 1 << 16 | COLUMNS] if side == 2 else [0]
+        steps = [1 << 16, columns + 1 << 16 | columns] if side == 2 else [0]
         pairs = [self._pairs_of(self._pick(registers, self._words(self.binary("add", place, step)))) for step in steps]
         self.block = outside
         return Path(inside, self.variables | {"$pairs": pairs})
 
-    def _load_window(self, first: Leaf, width: Leaf) -> list[str]:
+    def _load_window(self, first: Leaf, width: Leaf, window: tuple[int, int]) -> list[str]:
         """The window's elements, row by row, in whole registers."""
-        length = COLUMNS
+        length, rows = window
         parts = []
-        for row in range(ROWS):
+        for row in range(rows):
             start = self.pointer(Address(first, self.binary("mul", width, row), 2))
             parts.append(self.instruction(f"load {vector('i16', length)}, {start}, align 2{ALIAS_TAGS['i16']}"))
         while length < 2 * WIDTH:
@@ -86,6 +93,8 @@ class Pictures(Control):
         return parts
 
     def _pick(self, registers: list[str], places: str) -> str:
+        if len(registers) == 1:
+            return self.intrinsic(WORDS, "x86.avx512.permvar.hi.512", [f"{WORDS} {registers[0]}", f"{WORDS} {places}"])
         if len(registers) == 2:
             arguments = [f"{WORDS} {words}" for words in (registers[0], places, registers[1])]
             return self.intrinsic(WORDS, "x86.avx512.vpermi2var.hi.512", arguments)

@@ -12,6 +12,7 @@ def read(
     for i in lanes(0, count):
         out[i] = load_square(picture, width, height, xs[i], ys[i])
         out[count + i] = load_cell(picture, width, height, xs[i], ys[i])
+        out[2 * count + i] = load_cell(picture, width, height, xs[i], ys[0])
 
 
 @pytest.mark.parametrize("compiler", [compile_kernel, compile_c_kernel])
@@ -25,8 +26,8 @@ def test_cells_and_squares_along_lines_of_any_speed_match_indexing(compiler):
         points = random.uniform(0, (width, height)) + np.arange(count)[:, None] * speeds
         points = points % (width - 1, height - 1) if random.random() < 0.5 else points.clip(0, (width - 2, height - 2))
         xs, ys = np.ascontiguousarray(points.T, np.int32)
-        out = np.zeros(2 * count, np.int64)
+        out = np.zeros(3 * count, np.int64)
         kernel(picture, width, height, xs, ys, count, out)
         corners = [picture[ys + down, xs + across] for down in (0, 1) for across in (0, 1)]
         np.testing.assert_array_equal(out[:count].view(np.uint16).reshape(-1, 4).T, corners)
-        np.testing.assert_array_equal(out[count:], corners[0])
+        np.testing.assert_array_equal(out[count:], [*corners[0], *picture[ys[0], xs]])
