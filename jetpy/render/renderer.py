@@ -78,10 +78,10 @@ class Renderer:
         if not (isinstance(threads, numbers.Integral) and 1 <= threads <= MAX_THREADS):
             raise JetpyError(f"threads must be a whole number from 1 to {MAX_THREADS}, not {threads!r}")
         target = target_of(size, profile, filter)
-        self.scene = scene
-        self.profile = profile
-        self.threads = threads
-        self.filter = filter
+        self.scene: Scene = scene
+        self.profile: str = profile
+        self.threads: int = threads
+        self.filter: str | None = filter
         self.size: tuple[int, int] = target.width, target.height
         self._start(_Source(scene, target))
 
