@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,18 @@ from jetpy.errors import JetpyError
 
 _UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
 _COLOR_NAMES = (("red", "green", "blue"), ("diffuse_red", "diffuse_green", "diffuse_blue"))
+_TYPE_SIZES = {
+    **dict.fromkeys(("char", "uchar", "int8", "uint8"), 1),
+    **dict.fromkeys(("short", "ushort", "int16", "uint16"), 2),
+    **dict.fromkeys(("int", "uint", "float", "int32", "uint32", "float32"), 4),
+    **dict.fromkeys(("double", "float64"), 8),
+}
+_MIXED_LAYOUT = re.compile(
+    rb"(?P<start>ply\s+format binary_little_endian 1.0\s+"
+    rb"element vertex (?P<vertices>\d+)\s+(?P<properties>(property \w+ \w+\s+)+))"
+    rb"element face (?P<faces>\d+)\s+property list (uchar|uint8) u?int(32)? \w+\s+(element .*)?end_header",
+    re.DOTALL,
+)
 
 Properties = dict[str, Any]
 
@@ -46,13 +59,11 @@ def read_ply(path: Path) -> list[Part]:
     if not counted or not int(counted[1]):
         return []
     try:
-        elements = load_ply(io.BytesIO(data), fix_texture=False, skip_materials=True)["metadata"]["_ply_raw"]
+        elements = _elements(data)
     except ValueError as error:
         if "unexpected length" not in str(error):
             raise
-        raise JetpyError(
-            "it is cut short, or is a binary PLY with faces of several sizes: export it as triangles or as ASCII"
-        ) from error
+        elements = _mixed_elements(data, len(header) + len(ended))
     vertex, face = _properties(elements["vertex"]), _properties(elements["face"])
     polygons = face["vertex_indices"] if "vertex_indices" in face else face["vertex_index"]
     corners = _joined(polygons).astype(np.intp)
@@ -80,6 +91,30 @@ def read_ply(path: Path) -> list[Part]:
     surface = Surface(image=load_texture(path.parent, named[1].strip()) if named else None)
     uvs = None if uvs is None else uvs * (1, -1) + (0, 1)
     return [Part(path.stem, points, triangles, surface, uvs, normals, colors).select()]
+
+
+def _elements(data: bytes) -> Properties:
+    return load_ply(io.BytesIO(data), fix_texture=False, skip_materials=True)["metadata"]["_ply_raw"]
+
+
+def _mixed_elements(data: bytes, header_length: int) -> Properties:
+    """A binary file with faces of several sizes, as Blender writes. trimesh is given only its vertices."""
+    layout = _MIXED_LAYOUT.fullmatch(re.sub(rb"(?m)^comment.*\n", b"", data[:header_length]))
+    if layout is None:
+        raise JetpyError("it is cut short, or has faces of several sizes with more than corners: export it as ASCII")
+    types = re.findall(rb"property (\w+)", layout["properties"])
+    start = data.index(b"\n", header_length) + 1
+    position = end = start + int(layout["vertices"]) * sum(_TYPE_SIZES[name.decode()] for name in types)
+    polygons = []
+    try:
+        for _ in range(int(layout["faces"])):
+            polygons.append(struct.unpack_from(f"<{data[position]}i", data, position + 1))
+            position += 1 + 4 * data[position]
+    except (IndexError, struct.error):
+        raise JetpyError("it is cut short") from None
+    lists = {"vertex_indices": np.fromiter(polygons, object)}
+    face = {"length": len(polygons), "properties": lists, "data": lists}
+    return _elements(layout["start"] + b"end_header\n" + data[start:end]) | {"face": face}
 
 
 def _properties(element: Properties) -> Properties:

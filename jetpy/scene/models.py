@@ -70,8 +70,8 @@ def turntable(thing: Node | str | os.PathLike[str], *, seconds: float = 6.0, up:
     )
     if not any(isinstance(node, Light) for node in model.walk()):
         scene.add(
-            AmbientLight((112, 113, 120)),
-            DirectionalLight(color=(255, 246, 230), intensity=190, azimuth=-118, elevation=38),
+            AmbientLight((104, 106, 114)),
+            DirectionalLight(color=(255, 246, 230), intensity=215, azimuth=-118, elevation=47),
             DirectionalLight(color=(190, 210, 255), intensity=85, azimuth=-35, elevation=0),
         )
     return scene
