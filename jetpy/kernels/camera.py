@@ -20,8 +20,9 @@ from jetpy.spec import f32, record, spec
 # Triangles are cut only where they stray this many half-screens from the centre; nearer in, the scan is limited.
 GUARD_BAND = 4.0
 # Moves the picture up and left by less than rounding could, so that a pixel centre on an edge always goes to the
-# triangle whose top or left edge that is.
-TIE_BREAK = 1.0 / 512.0
+# triangle whose top or left edge that is. Moving as far up as left would leave ties along diagonals.
+TIE_BREAK_X = 1.0 / 512.0
+TIE_BREAK_Y = 0.37 / 512.0
 NEAREST = 1e-12
 FARTHEST = 1e30
 VIEW_BOUNDS = 6
@@ -83,8 +84,8 @@ def aim_camera(engine: Engine, camera: Camera) -> None:
     density = f32(engine.columns) / f32(engine.width)
     first_center = 0.25 if engine.fields != 0 else 0.5
     engine.lens = Lens(
-        0.5 * f32(engine.columns) - first_center - TIE_BREAK,
-        0.5 * f32(engine.rows - engine.parity) - first_center - TIE_BREAK,
+        0.5 * f32(engine.columns) - first_center - TIE_BREAK_X,
+        0.5 * f32(engine.rows - engine.parity) - first_center - TIE_BREAK_Y,
         0.5 * f32(engine.width) * density / half_width,
         near,
     )

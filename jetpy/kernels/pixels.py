@@ -189,7 +189,7 @@ def shade_pixel(
         color &= 0xFFFF
     if variant.fog:
         # Light that is added fades to nothing, not to more light.
-        color = alpha256(0 if variant.emits else row.fog_color, color, knot.fog)
+        color = alpha256(row.fog_color if variant.unseen_color is None else variant.unseen_color, color, knot.fog)
 
     if variant.translucent:
         color = blend_triangle(color, row.pixels[x], row.alpha, variant.blend, variant.alpha)

@@ -126,6 +126,6 @@ class Variant(NamedTuple):
         return self.alpha == Alpha.OPAQUE and not (self.translucent or self.keyed or self.wireframe or self.shader)
 
     @property
-    def emits(self) -> bool:
-        """Whether black leaves the picture as it is."""
-        return self.blend in (Blend.ADD, Blend.SUBTRACT, Blend.XOR)
+    def unseen_color(self) -> int | None:
+        """The colour that leaves any picture as it is, if the blend has one."""
+        return {Blend.ADD: 0, Blend.SUBTRACT: 0, Blend.XOR: 0, Blend.MULTIPLY: 0xFFFF}.get(self.blend)
