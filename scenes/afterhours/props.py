@@ -37,14 +37,14 @@ def backdrop() -> jetpy.Group:
     random = np.random.default_rng(7)
     moon = panel(art.moon(), (184, 184), (-720, 480, 1300), key="black").update(billboard=True, scale=0.8)
     towers = []
-    for number, x in enumerate(range(-1440, 1441, 240)):
+    for number, x in enumerate((-1440, -1200, -960, -720, -480, -240, 240, 480, 720, 960, 1200, 1440)):
         height = 260 if abs(x + 720) < 200 else 20 * int(random.integers(14, 25))
         towers.append(panel(art.tower(number, height // 20), (210, height), (x, height / 2, 1100)))
     return jetpy.Group(moon, *towers)
 
 
 def cafe() -> jetpy.Group:
-    front = panel(art.cafe_front(), (680, 420), (0, 210, -23), perspective=True, filter="bilinear")
+    front = panel(art.cafe_front(), (680, 420), (0, 210, -23), perspective=True, mipmaps=True)
     side = jetpy.Material((52, 40, 80))
     sides = [
         jetpy.quad((46, 420), position=(340 * x, 210, 0), rotation=(0, -90 * x, 0), material=side) for x in (-1, 1)
