@@ -123,21 +123,22 @@ def _triangles_by_material(scene: Scene) -> dict[Material, tuple[NDArray[np.floa
 def _sheet(material: Material, finish: Finish, corners: NDArray[np.float64], uvs: NDArray[np.float64]) -> Sheet:
     picture = material.texture if finish.image is None else finish.image
     pixels = np.full((1, 1, 3), 255) if picture is None else np.asarray(picture)[..., :3]
-    color = to_linear(np.arange(256)).astype(np.float32)[pixels] * to_linear(value_at(material.color, 0)).astype("f4")
+    color = to_linear(np.arange(256)).astype(np.float32)[pixels]
+    tint = to_linear(value_at(material.color, 0)).astype(np.float32)
     height, width = pixels.shape[:2]
     for name in ("relief", "glow"):
         if (shape := np.shape(getattr(finish, name))) not in ((), (height, width)):
             raise JetpyError(f"cannot bake {material!r}: its {name} has shape {shape}, not {(height, width)}")
     baked = picture is not None and finish.baked and not finish.glass
-    if not baked:
-        if uvs.min() < -UV_TOLERANCE or uvs.max() > 1 + UV_TOLERANCE:
-            color = np.broadcast_to(color.mean(axis=(0, 1)), color.shape)
-    elif uvs.min() < -UV_TOLERANCE or uvs.max() > 1 + UV_TOLERANCE or not np.ptp(uvs, axis=1).any():
+    repeats = uvs.min() < -UV_TOLERANCE or uvs.max() > 1 + UV_TOLERANCE
+    if repeats and not baked:
+        color = np.broadcast_to(color.mean(axis=(0, 1)), color.shape)
+    if baked and (repeats or not np.ptp(uvs, axis=1).any()):
         raise JetpyError(
             f"cannot bake {material!r}: its meshes need UVs from 0 to 1 that give each triangle texels of its own; "
             "Finish(baked=False) leaves it as it is"
         )
-    elif min(height, width) < 2:
+    if baked and min(height, width) < 2:
         raise JetpyError(f"cannot bake {material!r}: an image of {width}x{height} is too small to hold light")
     relief, glow = (np.broadcast_to(layer, (height, width)) for layer in (finish.relief, finish.glow))
-    return Sheet(repr(material), corners, uvs * (width - 1, height - 1), color, relief, glow, finish.glass, baked)
+    return Sheet(repr(material), corners, uvs * (width - 1, height - 1), color, tint, relief, glow, finish.glass, baked)

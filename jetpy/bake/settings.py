@@ -65,7 +65,7 @@ class Finish(Editable):
 
     `image` stands in for its texture, at any size and with all eight bits. `relief` is each texel's height in scene
     units, and `glow` the light that it gives, as a multiple of its colour. `glass` tints the light that passes through
-    it. Glass, and a material with `baked=False`, affect the light but get no baked image.
+    it. Glass gets no baked image. Nor does a material with `baked=False`, which casts shadows but reflects nothing.
     """
 
     image: Any = fixed(values.optional(load_image))

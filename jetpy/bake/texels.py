@@ -15,7 +15,7 @@ GUTTER = 8
 class Texels(NamedTuple):
     """The texels in or near a chart, one to a row."""
 
-    index: NDArray[np.intp]  # row-major, in the image
+    pixel: NDArray[np.intp]  # row-major, in the image
     triangle: NDArray[np.int32]
     spot: NDArray[np.float64]  # the nearest point of the chart, in texels
     position: NDArray[np.float64]  # that point in the world
@@ -47,7 +47,7 @@ def find_texels(
     triangle = owner.ravel()[index]
     # A point exactly on an edge would lie in the plane of the wall next to it.
     inset = weights.reshape(-1, 3)[index] * 0.9997 + 0.0001
-    slope = np.stack(np.gradient(relief)[::-1], axis=-1).reshape(-1, 2)[index]
+    slope = np.stack([np.gradient(relief, axis=axis) for axis in (1, 0)], axis=-1).reshape(-1, 2)[index]
     tilt = np.einsum("nij,nj->ni", np.linalg.pinv(texel_steps(corners, spots))[triangle], slope)
     return Texels(
         index,

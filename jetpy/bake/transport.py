@@ -24,6 +24,7 @@ class Sheet(NamedTuple):
     corners: Floats  # (n, 3, 3)
     spots: Floats  # (n, 3, 2): the corners, in texels
     color: NDArray[np.float32]  # (H, W, 3)
+    tint: NDArray[np.float32]  # the material's colour, which the renderer will apply to the baked image
     relief: NDArray[np.float32]  # (H, W)
     glow: NDArray[np.float32]  # (H, W)
     glass: bool
@@ -54,7 +55,7 @@ def carry_light(
     for sheet, first in zip(sheets, first_triangles, strict=False):
         if sheet.baked:
             part = find_texels(sheet.corners, sheet.spots, sheet.relief, sheet.name)
-            baked.append((sheet, part.index))
+            baked.append((sheet, part.pixel))
             parts.append(part._replace(triangle=part.triangle + first))
     texels = Texels(*map(np.concatenate, zip(*parts, strict=True)))
     parts.clear()
@@ -77,7 +78,8 @@ def carry_light(
 
     count = len(world.cells)
     lit = np.unique(cells)
-    first_bounce, cell_color = _means(cells, light * color, count)[lit], _means(cells, color, count)[lit]
+    tinted = np.concatenate([sheet.color.reshape(-1, 3)[index] * sheet.tint for sheet, index in baked])
+    first_bounce, cell_color = _means(cells, light * tinted, count)[lit], _means(cells, tinted, count)[lit]
     gathered = np.zeros((len(sites), 7))
     generator = np.random.default_rng(0)
     for bounce in range(1, bounces + 1):
@@ -106,7 +108,7 @@ def _build_world(sheets: Sequence[Sheet]) -> World:
     for sheet in sheets:
         height, width = sheet.relief.shape
         rows, columns = sheet.grid
-        leaving = sheet.color if sheet.glass else sheet.color * sheet.glow[..., None]
+        leaving = sheet.color * sheet.tint * (1 if sheet.glass else sheet.glow[..., None])
         padded = np.pad(leaving, ((0, -height % CELL), (0, -width % CELL), (0, 0)), mode="edge")
         cells.append(padded.reshape(rows, CELL, columns, CELL, 3).mean(axis=(1, 3), dtype=float).reshape(-1, 3))
         grids += [(first, columns, rows)] * len(sheet.corners)
