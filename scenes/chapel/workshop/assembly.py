@@ -16,37 +16,39 @@ Pane = tuple[str, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 LANCET_SIZE, ROSE_SIZE = (256, 512), (384, 384)
 PAGE_SIZES = {
     **{f"{side} bays": (512, 512) for side in model.SIDES},
-    **{f"{side} recess": (256, 448) for side in model.SIDES},
+    **{f"{side} recess": (288, 512) for side in model.SIDES},
     **{f"{side} ends": (576, 320) for side in model.SIDES},
-    "altar wall": (512, 512),
+    "altar wall": (544, 576),
     "altar": (512, 256),
     "steps": (640, 256),
     "front floor": (640, 384),
-    "rear floor": (512, 256),
-    "pews": (512, 512),
-    "entry": (448, 384),
-    "ceiling": (384, 384),
+    "rear floor": (512, 224),
+    "pews": (512, 448),
+    "entry": (512, 384),
+    "ceiling": (384, 352),
     "arches": (384, 256),
 }
 
 
 def lights() -> list[jetpy.Sun | jetpy.Sky | jetpy.Lamp]:
     """One sun could light only one wall's windows, and the tour visits three walls."""
-    off_wall, height = plan.HALF_WIDTH - 0.4, masonry.FLAME_HEIGHT
-    flames = [(x, height, plan.FRONT - 0.4) for x in masonry.ALTAR_WALL_CANDLES]
-    flames += [(x, height, plan.REAR + 0.4) for x in masonry.REAR_CANDLES]
+    off_wall, height = plan.HALF_WIDTH - 0.3, masonry.FLAME_HEIGHT
+    flames = [(x, height, plan.FRONT - 0.3) for x in masonry.ALTAR_WALL_CANDLES]
+    flames += [(x, height, plan.REAR + 0.3) for x in masonry.REAR_CANDLES]
     flames += [(side * off_wall, height, z) for side in (-1, 1) for z in masonry.CHANCEL_CANDLES]
     return [
-        jetpy.Sky(color="#e8f0ff", strength=2.4),
-        jetpy.Sun((0.62, -0.47, 0.6), color="#fff8ec", strength=6.0, size=0.7),
-        jetpy.Sun((0.3, -0.25, -0.9), strength=1.6, size=10),
-        jetpy.Sun((-0.52, -0.66, -0.5), color="#fff8ec", strength=3.6, size=0.7),
-        jetpy.Sun((-0.3, -0.2, 0.9), strength=1.6, size=10),
-        jetpy.Sun((0.42, -0.66, -0.62), color="#fff8ec", strength=4.0, size=0.5),
-        *(jetpy.Lamp(flame, color="#ffc078", strength=0.45, radius=0.25) for flame in flames),
-        jetpy.Lamp((0, 4.2, -0.6), color="#ffe8d0", strength=2.2, radius=0.3),
-        jetpy.Lamp((0, 4.5, -9.0), color="#f0ecff", strength=2.4, radius=0.3),
-        jetpy.Lamp((0, 3.3, -13.8), color="#ffd8a8", strength=0.7, radius=0.2),
+        jetpy.Sky(color="#d0f4ff", strength=2.6),
+        jetpy.Sun((0.66, -0.5, 0.54), color="#fff8ec", strength=8.0, size=0.9),
+        jetpy.Sun((-0.5, -0.66, -0.44), color="#fff8ec", strength=6.5, size=0.9),
+        jetpy.Sun((0.36, -0.62, -0.7), color="#fff8ec", strength=5.5, size=0.5),
+        # Bright cloud, low down, colours the jambs that the suns miss.
+        jetpy.Sun((0.2, 0.1, -0.9), strength=2.4, size=12),
+        jetpy.Sun((-0.2, 0.1, 0.9), strength=2.6, size=12),
+        *(jetpy.Lamp(flame, color="#ffcc88", strength=0.3, radius=0.2) for flame in flames),
+        jetpy.Lamp((0, 2.7, -1.7), color="#fff4d8", strength=1.55, radius=0.4),
+        jetpy.Lamp((0, 3.0, -7.8), color="#f0f8e8", strength=1.55, radius=0.4),
+        jetpy.Lamp((0, 2.6, -11.4), color="#fff4d8", strength=1.1, radius=0.3),
+        jetpy.Lamp((0, 3.3, -13.8), color="#ffd8a8", strength=0.6, radius=0.2),
     ]
 
 
@@ -83,7 +85,15 @@ def bake(
     """The finished image of every material."""
     # Nothing is drawn under the dais, but the sky must not shine up through it.
     ground = jetpy.plane((40, 40), position=(0, -0.01, 0), material=jetpy.Material("black"))
-    lit = jetpy.bake_light(jetpy.Scene(scene.children, ground), lights(), finishes, rays=rays, threads=threads)
+    # Paler glass is pleasanter to look at, and deeper glass casts richer light.
+    deep = {
+        material: finish.copy(image=(finish.image / 255) ** 1.55)
+        for material, finish in finishes.items()
+        if finish.glass
+    }
+    lit = jetpy.bake_light(
+        jetpy.Scene(scene.children, ground), lights(), {**finishes, **deep}, rays=rays, threads=threads
+    )
     return {material: lit.get(material, finish.image) for material, finish in finishes.items()}
 
 

@@ -87,9 +87,13 @@ class Glazing:
         batch = self.random.normal(size=(4096, 4)).astype(np.float32)[(pieces * 61 + cuts) % 4096]
         streaks = noise(1.3 * x + 9 * batch[..., 0], 3.5 * y + 2 * x * batch[..., 1], 2, self.seed)
         rim = np.asarray(lead.filter(ImageFilter.GaussianBlur(3 * OVERSAMPLING))) / 255
-        depth = 0.9 + 0.14 * batch[..., 3] + 0.17 * streaks + 0.9 * rim
-        glass = np.array(self._colors, np.float32)[pieces] ** (depth[..., None] * (1 + 0.09 * batch[..., :3])).clip(0.4)
-        image = Image.fromarray(np.rint(255 * glass * (1 - 0.2 * rim[..., None])).astype(np.uint8))
+        depth = 0.72 + 0.12 * batch[..., 3] + 0.15 * streaks + 1.0 * rim
+        glass = np.array(self._colors, np.float32)[pieces] ** (depth[..., None] * (1 + 0.09 * batch[..., :3])).clip(
+            0.25
+        )
+        # Lit from behind, even deep colours are bright in their own hue.
+        glass /= np.sqrt(glass.max(axis=2, keepdims=True))
+        image = Image.fromarray(np.rint(255 * glass * (1 - 0.1 * rim[..., None])).astype(np.uint8))
         for mask in (self._lines, lead, Image.fromarray(pieces == 0)):
             image.paste(LEAD_COLOR, mask=mask)
         return np.asarray(image.reduce(OVERSAMPLING))

@@ -153,7 +153,7 @@ def reveal(canvas: Canvas, length: float) -> None:
     canvas.paint(marble(canvas, "#e4dccb", chance(canvas.x / 0.45, 0)))
     canvas.paint("#a89a84", abs(repeat(canvas.x, 0.45)) - 0.003, -0.004)
     scroll = canvas.band(0.2, 0.46)
-    scroll.paint("#c4b8a2", relief=0.0)
+    scroll.paint("#aaa08e", relief=0.0)
     vine(scroll, 0.12, IVORY, length / max(round(length / 0.54), 1))
     for depth, radius in ((0.03, 0.04), (0.185, 0.014), (0.475, 0.014), (0.63, 0.03)):
         canvas.roll(LIMESTONE, canvas.y - depth, radius)
@@ -163,15 +163,15 @@ def reveal(canvas: Canvas, length: float) -> None:
 def sill(canvas: Canvas, length: float) -> None:
     x, y = canvas.x - length / 2, canvas.y
     canvas.paint(marble(canvas, "#e8e2d4"))
-    panel = box(x, y - 0.35, 0.78, 0.19)
-    canvas.shadow(abs(panel), 0.012, 0.4)
-    canvas.paint(GOLD, abs(panel) - 0.005)
-    roundels = canvas.at(repeat(x, 0.5), y - 0.35).inside(panel + 0.03)
-    roundels.roll(IVORY, foil(roundels.x, roundels.y, 0.145), 0.009)
-    rosette(roundels, 0.085, IVORY)
-    roundels.carve(IVORY, diamond(abs(roundels.x) - 0.25, roundels.y, 0.04), 0.02, 0.3)
+    panel = box(x, y - 0.36, 0.8, 0.2)
+    canvas.paint(marble(canvas, "#bcb4a4"), panel, -0.01)
+    canvas.shadow(abs(panel), 0.03, 0.3)
+    roundels = canvas.at(repeat(x + 0.2, 0.4), y - 0.36).inside(panel)
+    roundels.roll(IVORY, disc(roundels.x, roundels.y, 0.175), 0.016)
+    rosette(roundels, 0.14, IVORY)
+    canvas.roll(IVORY, panel, 0.012)
     canvas.roll(LIMESTONE, y - 0.025, 0.035)
-    canvas.carve(IVORY, disc(repeat(x, 0.05), y - 0.095, 0.018), 0.018, 0.35)
+    canvas.carve(IVORY, disc(repeat(x, 0.06), y - 0.1, 0.024), 0.024, 0.35)
     canvas.roll(LIMESTONE, y - 0.63, 0.03)
     weather(canvas, 0.5)
 
@@ -221,7 +221,7 @@ def nave_floor(canvas: Canvas) -> None:
     x, y = aisle.x, repeat(aisle.y + 4, 1.7)
     radius = np.hypot(x, y)
     aisle.paint(marble(aisle, "#d8cdb8"), relief=0.0)
-    aisle.paint(marble(aisle, SERPENTINE), np.maximum(diamond(abs(x) - 0.85, abs(y) - 0.85, 0.52), 0.87 - radius))
+    aisle.paint(marble(aisle, "#7f9c88"), np.maximum(diamond(abs(x) - 0.85, abs(y) - 0.85, 0.52), 0.87 - radius))
     aisle.paint(marble(aisle, IVORY), radius - 0.8)
     inlay(aisle.at(np.arctan2(x, y) * 0.15 * 28 / (2 * np.pi), radius).band(0.6, 0.75), 0.15)
     aisle.paint(SLATE, abs(abs(radius - 0.675) - 0.11) - 0.012)
@@ -249,6 +249,9 @@ def tread(canvas: Canvas) -> None:
 
 def riser(canvas: Canvas) -> None:
     y = canvas.y
-    quatrefoils(canvas.at(canvas.x, y - 0.1), 0.25, "#cdbfa6", (LAPIS, RUBY))
+    canvas.paint(marble(canvas, "#d4cab8"))
+    strip = canvas.band(0.05, 0.15)
+    strip.paint(LAPIS)
+    strip.paint(GOLD, diamond(repeat(strip.x, 0.25), strip.y, 0.055))
     canvas.shadow(0.2 - y, 0.07, 0.6)
     canvas.paint(IVORY, 0.2 - y, 0.0)

@@ -1,5 +1,7 @@
 """Stone, marble, wood and tile, and the ornaments that recur round the chapel."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from .canvas import (
@@ -21,11 +23,11 @@ from .canvas import (
     star,
 )
 
-LIMESTONE, SANDSTONE, IVORY = "#e0d7c4", "#b4705a", "#f0e8d8"
-GOLD, RUBY, LAPIS, TEAL = "#f0bc4c", "#962430", "#213f8f", "#1f8a8a"
-PORPHYRY, SERPENTINE, SLATE = "#7c3038", "#2f6250", "#34343f"
-OAK, DARK_OAK = "#a8703f", "#63391f"
-BLOCKS = ("#d8cdb8", "#cdc1ab", "#e0d6c2", "#c4b8a4", "#d4c6b4", "#d9c8aa", "#c0b8ac")
+LIMESTONE, SANDSTONE, IVORY = "#e8dfc8", "#b08a70", "#f0e8d8"
+GOLD, RUBY, LAPIS, TEAL = "#f0bc4c", "#8c2834", "#213f8f", "#1f8a8a"
+PORPHYRY, SERPENTINE, SLATE = "#7c3038", "#35735c", "#34343f"
+OAK, DARK_OAK = "#b07c4c", "#63391f"
+BLOCKS = ("#d4ccb4", "#c8c0a6", "#dcd4be", "#bdb6a0", "#d0c6b0", "#d6c8a6", "#b8b6a8")
 
 
 def weather(canvas: Canvas, strength: float = 1.0) -> None:
@@ -124,7 +126,9 @@ def column(canvas: Canvas, radius: float, bottom: float, top: float, shaft: Pigm
     """A shaft along x = 0, with a moulded base and a gilded capital."""
     canvas = canvas.inside(box(canvas.x, canvas.y - (bottom + top) / 2, 3.5 * radius, (top - bottom) / 2))
     x, y = canvas.x, canvas.y
-    canvas.roll(marble(canvas, shaft), x, radius)
+    polish = 0.3 * np.exp(-((x / radius - 0.3) ** 2) * 14)
+    rounded = marble(canvas, shaft) * (1.15 - 0.6 * np.minimum((x / radius - 0.2) ** 2, 1))[:, None]
+    canvas.roll(mix(rounded, IVORY, polish), x, radius)
     bell = np.clip((y - top) / (3 * radius) + 1, 0, 1)
     capital = np.maximum(abs(x) - radius * (1 + 0.7 * bell**2), top - 3 * radius - y)
     canvas.carve(mix("#a87428", GOLD, 0.6 + 0.6 * np.cos(7 * x / (radius * (1 + bell)))), capital, 0.6 * radius)
@@ -161,10 +165,12 @@ def starry_sky(canvas: Canvas, pitch: float) -> None:
 
 def candle(canvas: Canvas, height: float) -> None:
     """A lit candle on a brass stem. The flame is at the origin, and the foot `height` below it."""
-    canvas = canvas.inside(box(canvas.x, canvas.y + height / 2, 0.2, height / 2 + 0.15))
+    canvas = canvas.inside(box(canvas.x, canvas.y + height / 2, 0.3, height / 2 + 0.3))
     x, y = canvas.x, canvas.y
+    halo = np.exp(-np.hypot(x, 0.8 * y) / 0.07)
+    replace(canvas, cover=canvas.cover * np.minimum(1.6 * halo, 1)).paint("#ffb050", glow=1.5)
     knops = 0.014 + 0.025 * np.cos((y + 0.4) * 2 * np.pi / (height - 0.4)) ** 8
     canvas.carve(GOLD, box(x, y + (height + 0.4) / 2, 0, (height - 0.4) / 2) - knops, 0.02)
     canvas.carve(IVORY, box(x, y + 0.235, 0.028, 0.165), 0.02)
     canvas.carve(GOLD, leaf(x, y + 0.41, 0.1, 0.022), 0.02)
-    canvas.paint("#ffd890", leaf(y, x, 0.07, 0.026), glow=5.0)
+    canvas.paint("#fff0c8", leaf(y, x, 0.08, 0.03), glow=9.0)

@@ -8,9 +8,9 @@ import numpy as np
 from . import plan
 from .glazing import LEAD_COLOR, Glazing, curve, toward
 
-RUBY, SCARLET, ORANGE, AMBER, LEMON = "#d8143c", "#f5402a", "#ff8418", "#ffb820", "#ffe862"
+RUBY, SCARLET, ORANGE, AMBER, LEMON = "#e8143c", "#f5402a", "#ff8418", "#ffb820", "#ffe862"
 LIME, GREEN, PINE, JADE, AQUA = "#a4dc38", "#2cb84c", "#0f8050", "#14c0a0", "#6ce4ec"
-AZURE, COBALT, NAVY, VIOLET, MAGENTA = "#2ca0f4", "#2060ec", "#2430b0", "#8440e0", "#e03cb0"
+AZURE, COBALT, NAVY, VIOLET, MAGENTA = "#2ca0f4", "#1c58fa", "#2028cc", "#8440e0", "#e03cb0"
 PINK, PEARL, UMBER = "#ff94b8", "#fff6e0", "#9c5424"
 
 OVERHANG = 0.02
@@ -198,13 +198,13 @@ def rose(size: tuple[int, int]) -> np.ndarray:
     """The upper right quarter of the great window, which is mirrored into the other three."""
     glazing = Glazing((0, 0), (ROSE_REACH, ROSE_REACH), size, seed=12)
     hub = (0, 0)
-    _halo(glazing, hub, {2.8: AMBER, 2.52: RUBY, 2.4: NAVY})
+    _halo(glazing, hub, {2.8: AMBER, 2.52: RUBY, 2.4: COBALT})
     for angle in range(-15, 120, 30):
         center = toward(hub, 2.12, angle)
         glazing.disc(LEAD_COLOR, center, 0.45)
         for start in range(0, 360, 30):
             glazing.sector(PEARL, center, (0, 0.41), (angle + start, angle + start + 30))
-        glazing.disc(COBALT, center, 0.36, True)
+        glazing.disc(AZURE, center, 0.36, True)
         glazing.flower(GREEN, LEMON, center, 0.34, 6, angle + 30)
         glazing.flower((SCARLET, MAGENTA)[angle // 30 % 2], LEMON, center, 0.34, 6, angle)
         glazing.leaf(JADE, toward(hub, 1.15, angle), toward(hub, 1.68, angle), 0.09, vein=True)
@@ -218,8 +218,8 @@ def rose(size: tuple[int, int]) -> np.ndarray:
             glazing.ribbon(color, spine, (0.36 - inset) * swell, color != LEAD_COLOR)
         for turn in (-28, 28, 0):
             base = toward(hub, 0.95, angle)
-            glazing.leaf((LIME, JADE)[odd], base, toward(base, 0.36, angle + turn), 0.05, turn / -300, vein=True)
-        glazing.flower((AZURE, ORANGE)[odd], LEMON, toward(hub, 1.52, angle), 0.22, 8, angle)
+            glazing.leaf(LIME, base, toward(base, 0.36, angle + turn), 0.05, turn / -300, vein=True)
+        glazing.flower((AQUA, AMBER)[odd], LEMON, toward(hub, 1.52, angle), 0.22, 8, angle)
         glazing.disc(PEARL, toward(hub, 1.81, angle), 0.045)
     glazing.disc(LEAD_COLOR, hub, 0.8)
     _halo(glazing, hub, {0.76: AQUA, 0.69: SCARLET})
