@@ -11,6 +11,17 @@ def mip_chain(pixels: NDArray[np.uint8], dither: bool = False, key: int | None =
     return [image_to_rgb565(level, dither, key) for level in mip_images(pixels, 1, key)]
 
 
+def shrink(pixels: NDArray[np.uint8], longest_side: int) -> NDArray[np.uint8]:
+    """The image, box-filtered down if a side exceeds `longest_side`."""
+    if max(pixels.shape[:2]) <= longest_side:
+        return pixels
+    from PIL import Image
+
+    image = Image.fromarray(pixels)
+    image.thumbnail((longest_side, longest_side), Image.Resampling.BOX)
+    return np.asarray(image)
+
+
 def mip_images(pixels: NDArray[np.uint8], last_side: int, key: int | None) -> list[NDArray[np.uint8]]:
     """The image, then its halvings until no side exceeds `last_side`. What the key hides tints no neighbour."""
     height, width = pixels.shape[:2]

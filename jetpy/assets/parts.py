@@ -78,7 +78,7 @@ class Part:
         cofactors = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]]) * (-1 if mirrors else 1)
         return replace(
             self,
-            vertices=self.vertices @ linear.T,
+            vertices=(linear @ self.vertices.T).T,  # Column by column, in which order bounds are quick to find.
             faces=self.faces[:, [0, 2, 1]] if mirrors else self.faces,
             normals=None if self.normals is None else self.normals @ (cofactors / (np.abs(cofactors).max() or 1)).T,
             origin=linear @ self.origin + matrix[:3, 3],

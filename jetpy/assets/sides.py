@@ -8,6 +8,9 @@ import numpy as np
 from jetpy.assets.parts import Part
 from jetpy.limits import MAX_TRIANGLES
 
+_GRID = 1_000_003
+"""Places that agree to about a millionth of a part's size count as one."""
+
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
 
 
@@ -41,8 +44,8 @@ def _is_closed(part: Part) -> bool:
 
     Hashing each place to a point of a plane spares sorting the edges: only such a surface then has no area.
     """
-    bits = (part.vertices - part.vertices[0] + 0.0).astype(np.float32).view(np.uint32).astype(np.uint64)
-    x = bits @ _MIXERS
+    places = part.vertices - part.vertices[0]
+    x = np.rint(places * (_GRID / (np.abs(places).max() or 1))).astype(np.int64).view(np.uint64) @ _MIXERS
     x = (x ^ x >> 29) * _MIXERS[0]
     y = (x ^ x >> 31) * _MIXERS[1]
     a, b, c = part.faces.T

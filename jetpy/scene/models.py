@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from jetpy.assets.mips import shrink
 from jetpy.assets.models import read_model
 from jetpy.assets.parts import Part, Surface
 from jetpy.errors import JetpyError
+from jetpy.limits import MAX_TEXTURE_SIDE
 from jetpy.scene import values
 from jetpy.scene.camera import Camera
 from jetpy.scene.lights import AmbientLight, DirectionalLight, Light
@@ -32,29 +34,49 @@ SMALL_TEXTURE = 64
 """Images up to this size are palettes or pixel art, which filtering would smear."""
 
 
-def load_model(path: str | os.PathLike[str], *, size: float | None = None, up: str | None = None) -> Group:
+def load_model(
+    path: str | os.PathLike[str],
+    *,
+    size: float | None = None,
+    up: str | None = None,
+    texture_size: int = MAX_TEXTURE_SIDE,
+) -> Group:
     """An OBJ, glTF, GLB, STL or PLY file as a group of named meshes, with its front towards -Z.
 
     With `size`, it is centred on the origin and scaled so that its longest side is that long. `up` is the file's
-    upward axis, "y" or "z": unless told, "z" for STL and "y" for the rest.
+    upward axis, "y" or "z": unless told, "z" for STL and "y" for the rest. Larger textures are reduced to a longest
+    side of `texture_size`, to fit a board.
     """
     if size is not None and not (isinstance(size, int | float) and 0 < size < math.inf):
         raise JetpyError(f"a model's size must be a number above 0, not {size!r}")
+    if not (isinstance(texture_size, int) and texture_size > 0):
+        raise JetpyError(f"a model's texture_size must be a whole number above 0, not {texture_size!r}")
     parts = read_model(path, up)
     centre, scale = np.zeros(3), 1.0
     if size is not None:
         low = np.min([part.vertices.min(axis=0) + part.origin for part in parts], axis=0)
         high = np.max([part.vertices.max(axis=0) + part.origin for part in parts], axis=0)
         centre, scale = (low + high) / 2, size / (high - low).max()
-    materials = _Materials()
+    materials = _Materials(texture_size)
     return Group([_mesh(part, materials, centre, scale) for part in parts], name=Path(path).stem)
 
 
-def turntable(thing: Node | str | os.PathLike[str], *, seconds: float = 6.0, up: str | None = None) -> Scene:
-    """A scene in which a mesh, group or model file turns once in `seconds`, lit and filling the picture."""
+def turntable(
+    thing: Node | str | os.PathLike[str],
+    *,
+    seconds: float = 6.0,
+    up: str | None = None,
+    texture_size: int = MAX_TEXTURE_SIDE,
+) -> Scene:
+    """A scene in which a mesh, group or model file turns once in `seconds`, lit and filling the picture.
+
+    `up` and `texture_size` are those of `load_model`.
+    """
     if not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
         raise JetpyError(f"a turntable's seconds must be a number above 0, not {seconds!r}")
-    model = load_model(thing, size=2, up=up) if isinstance(thing, str | os.PathLike) else thing
+    model = (
+        load_model(thing, size=2, up=up, texture_size=texture_size) if isinstance(thing, str | os.PathLike) else thing
+    )
     if not isinstance(model, Node):
         raise JetpyError(f"a turntable shows a Mesh, a Group or a model file, not {thing!r}")
     points = _points(model)
@@ -83,7 +105,7 @@ def _points(model: Node) -> NDArray[np.float64]:
     if not meshes:
         raise JetpyError(f"there is nothing to show: {model!r} has no faces")
     used = cache(lambda mesh: mesh.vertices[np.flatnonzero(np.bincount(mesh.faces.ravel()))])
-    return np.concatenate([used(mesh) @ matrix[:3, :3].T + matrix[:3, 3] for mesh, matrix in meshes])
+    return np.hstack([matrix[:3, :3] @ used(mesh).T + matrix[:3, 3:] for mesh, matrix in meshes]).T
 
 
 def _camera(points: NDArray[np.float64]) -> Camera:
@@ -112,7 +134,7 @@ def _mesh(part: Part, materials: "_Materials", centre: NDArray[np.float64], scal
     colors = None if part.colors is None else np.rint(part.colors[:, :3].clip(0, 1) * 255).astype(np.uint8)
     colors = None if colors is None or colors.min() == 255 else colors
     return Mesh(
-        (part.vertices + (part.origin - pivot)) * scale,
+        np.ascontiguousarray((part.vertices + (part.origin - pivot)) * scale),
         part.faces,
         uvs=uvs,
         normals=None if part.normals is None else unit(part.normals) * part.normals.any(axis=1, keepdims=True),
@@ -139,7 +161,8 @@ def _addressing(part: Part) -> tuple[NDArray[np.floating] | None, str | None]:
 class _Materials:
     """Makes each material and texture of a model once."""
 
-    def __init__(self) -> None:
+    def __init__(self, texture_size: int) -> None:
+        self._texture_size = texture_size
         self._textures: dict[tuple[object, ...], Texture] = {}
         self.material = cache(self._material)
 
@@ -160,6 +183,7 @@ class _Materials:
         cutoff = surface.cutoff if pixels.shape[2] == 4 else None
         key = (id(pixels), cutoff, address, surface.nearest)
         if key not in self._textures:
+            pixels = shrink(pixels, self._texture_size)
             if cutoff is not None:
                 pixels = np.dstack([pixels[..., :3], (pixels[..., 3] >= 255 * cutoff) * np.uint8(255)])
             sharp = surface.nearest or max(pixels.shape[:2]) <= SMALL_TEXTURE

@@ -70,6 +70,20 @@ def test_large_textures_and_many_repeats_keep_every_texel(tmp_path, width, low, 
     assert np.diff(np.flatnonzero(np.diff((row > 128) * 1) > 0)).tolist() == pytest.approx([40] * 3, abs=1)
 
 
+def test_texture_size_reduces_only_larger_textures(tmp_path):
+    path = square(tmp_path, np.zeros((100, 200), np.uint8))
+    models = [jetpy.load_model(path, texture_size=side) for side in (50, 512)]
+    assert [model.children[0].material.texture.size for model in models] == [(50, 25), (200, 100)]
+
+
+def test_an_inside_out_solid_is_still_drawn_from_outside(tmp_path):
+    box = trimesh.creation.box()
+    box.export(tmp_path / "right.stl")
+    trimesh.Trimesh(box.vertices, box.faces[:, ::-1]).export(tmp_path / "wrong.stl")
+    right, wrong = (render(jetpy.turntable(tmp_path / f"{name}.stl")) for name in ("right", "wrong"))
+    assert (right != wrong).any(axis=2).mean() < 0.002
+
+
 def test_texture_alpha_cuts_out_or_blends(tmp_path):
     leaf = np.full((2, 2, 4), 255, np.uint8)
     leaf[:, 0, 3] = 0
