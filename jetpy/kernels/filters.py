@@ -2,7 +2,7 @@
 
 from jetpy.kernels.blending import BLUE, GREEN, RED, blue_of, green_of, pack565, red_of
 from jetpy.kernels.maths import clamp
-from jetpy.spec import Array, Const, f32, i32, lanes, load_cell, offset, record, spec, u16
+from jetpy.spec import Array, f32, i32, lanes, offset, record, spec, u16
 
 # With green moved to the upper half of a word, each channel has room for the sum of 32 pixels.
 SPREAD = 0x07E0F81F
@@ -123,36 +123,60 @@ def pixelate(picture: Picture, spare: Array[u16], top: i32, bottom: i32, size: i
                 row[column] = row[spare[column]]
 
 
-@spec(inline=True)
-def channel_between(padded: Array[u16], position: f32, columns: i32, mask: Const[int]) -> i32:
-    at = clamp(i32(position * 32.0 + 0.5), 0, 32 * (columns - 1))
-    left = load_cell(padded, columns + 2, 1, 1 + (at >> 5), 0) & mask
-    right = load_cell(padded, columns + 2, 1, 1 + ((at + 31) >> 5), 0) & mask
-    return (left * (32 - (at & 31)) + right * (at & 31) + 16 * (mask & -mask)) >> 5 & mask
-
-
 @spec
 def split_colors(picture: Picture, spare: Array[u16], top: i32, bottom: i32, shift: f32) -> None:
-    """Chromatic aberration: red is stretched about the middle column, and blue shrunk."""
+    """Chromatic aberration: red is stretched about the middle column, and blue shrunk.
+
+    Both move by the same distance, whose whole part is constant for long runs; so a run reads its pixels in order.
+    """
     columns = picture.columns
-    middle = 0.5 * f32(columns - 1)
+    slope = max(i32(shift * 65536.0 + 0.5), 1)
+    margin = (columns * slope >> 16) + 2
+    copy = offset(spare, margin)
     for y in range(top, bottom):
-        copy_padded(picture, y, spare)
         row = row_in(picture, y)
-        for x in lanes(0, columns):
-            moved = (f32(x) - middle) * (2.0 * shift)
-            red = channel_between(spare, f32(x) - moved, columns, RED)
-            row[x] = red | row[x] & GREEN | channel_between(spare, f32(x) + moved, columns, BLUE)
+        copy_pixels(row, copy, columns)
+        for x in lanes(0, margin):
+            spare[x] = row[0]
+            copy[columns + x] = row[columns - 1]
+        start = 0
+        while start < columns:
+            moved = (2 * start + 1 - columns) * slope + 1024  # 16.16, to be rounded to 32nds
+            whole = moved >> 16
+            stop = min(start + (65535 - (moved & 65535)) // (2 * slope) + 1, columns)
+            reds, blues = offset(copy, -whole), offset(copy, whole)
+            for x in lanes(start, stop):
+                share = (moved + (x - start) * 2 * slope) >> 11 & 31
+                near, far = reds[x] & RED | blues[x] & BLUE, reds[x - 1] & RED | blues[x + 1] & BLUE
+                row[x] = copy[x] & GREEN | ((near << 5) + (far - near) * share + 0x8010) >> 5 & (RED | BLUE)
+            start = stop
+
+
+@spec(inline=True)
+def mean_of_two(a: i32, b: i32) -> i32:
+    """Halves round up."""
+    return (a | b) - ((a ^ b) >> 1 & 0x7BEF)
 
 
 @spec
-def expose(pixels: Array[u16], totals: Array[i32], start: i32, stop: i32, number: i32, count: i32) -> None:
-    """Add picture `number` of `count` to the totals. The last one is replaced by the mean of them all."""
+def expose(
+    pixels: Array[u16], partner: Array[u16], totals: Array[i32], start: i32, stop: i32, taken: i32, count: i32
+) -> None:
+    """Add the latest two pictures to the totals, or the very first alone if `count` is odd.
+
+    `taken` counts these too. Once that is all of them, `pixels` becomes their mean.
+    """
+    if count == 2:
+        for index in lanes(start, stop):
+            pixels[index] = mean_of_two(pixels[index], partner[index])
+        return
     for index in lanes(start, stop):
         total = spread(pixels[index])
-        if number > 0:
+        if taken > 1:
+            total += spread(partner[index])
+        if taken > 2:
             total += totals[index]
-        if number + 1 < count:
+        if taken < count:
             totals[index] = total
         else:
             pixels[index] = mean_of(total, count)
@@ -163,5 +187,5 @@ def mix_with_earlier(pixels: Array[u16], earlier: Array[u16], count: i32) -> Non
     """Only unmixed pixels are kept for next time, so that a field never depends on more than the one before."""
     for index in lanes(0, count):
         pixel = pixels[index]
-        pixels[index] = gathered((spread(pixel) + spread(earlier[index]) + SPREAD_ONE) >> 1)
+        pixels[index] = mean_of_two(pixel, earlier[index])
         earlier[index] = pixel

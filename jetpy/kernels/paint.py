@@ -2,8 +2,9 @@
 
 from jetpy.kernels.lighting import Surface, bit_length, surface_of
 from jetpy.kernels.samplers import FINE_GRID, JET_GRID, JET_STEPS, PAGES_PER_LEVEL, Sampler
-from jetpy.kernels.state import Draw, Engine
+from jetpy.kernels.state import Draw, Engine, HalfSpace
 from jetpy.kernels.variant import Filter, Storage, Tint, Variant
+from jetpy.kernels.vectors import Vec3, cross, dot, unit
 from jetpy.spec import Const, f32, floor_int, i32, offset, record, spec
 
 
@@ -12,6 +13,7 @@ class Paint:
     sampler: Sampler
     first_page: i32
     surface: Surface
+    mirror: HalfSpace  # that this is a reflection in; all zero for anything else
     color: i32
     key: i32
     mean: i32
@@ -46,6 +48,15 @@ def sampler_of(engine: Engine, number: i32, frame: i32, storage: Const[Storage],
     )
 
 
+@spec
+def mirror_of(engine: Engine, draw: Draw) -> HalfSpace:
+    if draw.source == draw.node:
+        return HalfSpace(Vec3(0.0, 0.0, 0.0), 0.0)
+    mirror = engine.places[engine.nodes[draw.node].parent].view_from_local
+    normal = unit(cross(mirror.z, mirror.x))
+    return HalfSpace(normal, -dot(normal, mirror.origin))
+
+
 @spec(inline=True)
 def paint_of(engine: Engine, draw: Draw, variant: Const[Variant]) -> Paint:
     material = engine.materials[draw.material]
@@ -74,6 +85,7 @@ def paint_of(engine: Engine, draw: Draw, variant: Const[Variant]) -> Paint:
         sampler,
         first_page_of(draw.level),
         surface_of(engine, material),
+        mirror_of(engine, draw) if variant.point_lights else HalfSpace(Vec3(0.0, 0.0, 0.0), 0.0),
         draw.color,
         key,
         mean,

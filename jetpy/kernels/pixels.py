@@ -9,7 +9,7 @@ from jetpy.kernels.samplers import UV_ONE, sample
 from jetpy.kernels.state import Engine, Lens, Worker
 from jetpy.kernels.tables import NONE
 from jetpy.kernels.variant import Alpha, Tint, Variant
-from jetpy.kernels.vectors import Vec3, plus, scaled, unit
+from jetpy.kernels.vectors import Vec3, dot, plus, scaled, unit
 from jetpy.spec import Array, Const, f32, float_bits, i32, lanes, offset, record, spec, u16
 
 DISCARD = -1
@@ -170,6 +170,10 @@ def shade_pixel(
         position = normal
         if variant.point_lights:
             position = view_position(lens, f32(x), planes.origin_y + row.dy, pixel.inverse_z)
+            if paint.mirror.offset != 0.0:
+                # A reflection is lit where its subject is.
+                height = dot(paint.mirror.normal, position) + paint.mirror.offset
+                position = plus(position, scaled(paint.mirror.normal, -2.0 * height))
         lighting = illuminate(paint.surface, normal, position, paint.gloss_bits)
         tint = lit_tint(pixel.tint, lighting.light, variant.textured)
         if variant.textured:

@@ -1,5 +1,7 @@
 """Playing whole frames: the full and hd profiles."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,8 +17,10 @@ class FramePlayer:
         self._target = target = machine.build.target
         self._duration = float(machine.build.pack.scene.duration)
         self._begin = machine.kernel(begin_frame)
-        self._in_one_pass = not (target.supersampled or machine.build.has_water or machine.build.effects.in_use)
+        self._has_water = machine.build.has_water
+        self._in_one_pass = not (target.supersampled or self._has_water or machine.build.effects.in_use)
         self._crew = BandCrew(machine, finish=self._in_one_pass)
+        self._finish_rows: Any = None if self._in_one_pass else machine.kernel(finish_rows)
         self._samples = np.empty((target.rows, target.columns), np.uint16) if target.supersampled else None
 
     def forget(self) -> None:
@@ -43,16 +47,18 @@ class FramePlayer:
         self._begin_frame(time)
         engine = self.machine.engine
         stored = pixels if self._samples is None else self._samples.ctypes.data
-        # Water reflects the rows above it, so those come first.
-        waterline = int(engine.struct["waterline"][0])
-        self._crew.draw(stored, 0, waterline)
+        waterline = 0
+        if self._has_water:
+            # Water reflects the rows above it, so those come first.
+            waterline = int(engine.struct["waterline"][0])
+            self._crew.draw(stored, 0, waterline)
         self._crew.draw(stored, waterline, self._target.rows)
         if self._target.supersampled:
             downsample = self.machine.kernel(downsample_rows)
             self._crew.run(lambda share: downsample(engine.address, stored, pixels, *self._rows_of(share)))
 
     def _finish(self, pixels: int, share: int) -> None:
-        self.machine.kernel(finish_rows)(self.machine.engine.address, pixels, *self._rows_of(share))
+        self._finish_rows(self.machine.engine.address, pixels, *self._rows_of(share))
 
     def _rows_of(self, share: int) -> tuple[int, int]:
         height, shares = self._target.height, self._crew.size

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import jetpy
-from tests.render.reference import FOCAL, HEIGHT, SIZE, WIDTH, draw, numbered, rays, stage, sure_faces
+from tests.render.reference import FOCAL, HEIGHT, SIZE, WIDTH, channels, draw, numbered, rays, stage, sure_faces
 
 both_profiles = pytest.mark.parametrize("profile", ["full", "s3"])
 SHARDS = np.random.default_rng(0).uniform(-1, 1, (8, 3, 3))
@@ -87,6 +87,15 @@ def test_a_reflection_keeps_its_front_faces_and_stays_behind_the_glass():
     # What is sunk below the mirror must not come up through it.
     sunk = card.copy(position=(0, -2, 4))
     assert np.array_equal(draw(stage(sunk, jetpy.Mirror(sunk, position=(0, -0.5, 0)))), draw(stage(sunk)))
+
+
+@pytest.mark.parametrize("shading", ["gouraud", "phong"])
+def test_a_reflection_is_lit_as_its_subject_is(shading):
+    card = jetpy.quad((4, 2), position=(0, 0, 4), material=jetpy.Material(shading=shading))
+    lamp = jetpy.PointLight(position=(1, 0.5, 3), range=4)
+    pixels = channels(draw(stage(card, lamp, jetpy.Mirror(card, position=(0, -1, 0)))))
+    assert np.ptp(pixels[20:44, 24:72]) > 15
+    assert np.abs(pixels[44:64] - pixels[43:23:-1]).max() <= (1 if shading == "phong" else 2)
 
 
 def test_still_water_reflects_the_rows_above_it():
