@@ -31,7 +31,7 @@ from .painting import (
 )
 from .quads import Patch
 
-ASPHALT, HAZE = (16, 12, 33), (84, 40, 116)
+ASPHALT = (16, 12, 33)
 WARM, COOL = (255, 196, 120), (130, 205, 255)
 FACADES = (
     ((30, 22, 52), WARM, PINK),
@@ -130,7 +130,7 @@ def glows() -> Picture:
 def mist() -> Picture:
     """The glow of the city at the end of a street."""
     axis = np.linspace(-1, 1, 96)
-    return np.clip(1 - np.hypot(axis, axis[:, None]), 0, 1)[..., None] ** 1.3 * (120, 44, 130)
+    return np.clip(1 - np.hypot(axis, axis[:, None]), 0, 1)[..., None] ** 1.3 * (110, 50, 96)
 
 
 def rim() -> Picture:
@@ -148,12 +148,12 @@ def glow_patch(color: Color, streak: bool = False) -> Patch:
 
 def panorama() -> Picture:
     """What the paintwork reflects: a bright sky, a band of neon and a dark road."""
-    sky = {0: (150, 175, 225), 0.2: (205, 220, 250), 0.33: (110, 125, 200), 0.45: (70, 55, 140), 0.5: (245, 215, 255)}
-    picture = gradient(256, 128, sky | {0.53: (40, 34, 84), 0.68: (70, 70, 130), 1: (24, 20, 48)})
+    sky = {0: (150, 175, 225), 0.2: (205, 220, 250), 0.33: (140, 150, 220), 0.45: (80, 70, 160), 0.5: (245, 215, 255)}
+    picture = gradient(256, 128, sky | {0.53: (52, 44, 104), 0.66: (125, 125, 195), 1: (60, 56, 116)})
     lights = np.zeros_like(picture)
     for index, color in enumerate((PINK, CYAN, AMBER, CYAN, PINK, VIOLET, CYAN, PINK)):
         lights[38 + index % 3 * 5 : 64, 32 * index + 8 : 32 * index + 24] = color
-    return picture + 0.8 * blurred(lights, (3, 2))
+    return picture + 0.6 * blurred(lights, (3, 2))
 
 
 def hologram() -> Picture:
@@ -181,9 +181,19 @@ def towers() -> Picture:
         strip[::2, 1::2] += windows * (0.8 if index % 2 else 0.25)
         strips.append(strip)
     near = np.hstack([*strips, *(strip * 0.5 for strip in strips)])
-    far = 0.45 * near + gradient(192, 128, {0: (22, 12, 52), 0.5: (36, 18, 70), 1: HAZE})
+    far = 0.45 * near + gradient(192, 128, {0: (22, 12, 52), 0.45: (36, 18, 70), 0.8: (66, 30, 100), 1: (120, 50, 140)})
     swatches = np.repeat(np.array([*GLOWS, *[(30, 24, 62)] * 8], float), 8, axis=0)[:, None].repeat(8, axis=1)
     return np.hstack([near, far, swatches])
+
+
+def suburbs() -> Picture:
+    """Lights without number, fading towards the horizon."""
+    random = np.random.default_rng(2)
+    lit = random.random((96, 384, 1)) < 0.3 * noise(384, 96, 30, 14, 3) ** 2
+    lamps = lit * np.array((AMBER, AMBER, WARM, PINK, COOL))[random.integers(5, size=(96, 384))]
+    return gradient(384, 96, {0: (112, 46, 124), 1: (24, 16, 52)}) + lamps * gradient(
+        384, 96, {0: (0.2,) * 3, 1: (0.9,) * 3}
+    )
 
 
 def moon() -> Picture:
@@ -219,12 +229,18 @@ class Art:
         self.facades = [self.material(facade(*colors, seed), mips=2) for seed, colors in enumerate(FACADES)]
         self.shops = [self.material(front, mips=3) for front in fronts]
         self.signs = [self.material(sign(*words), mips=2) for words in SIGNS]
-        sliding = jetpy.Track({0: (0, 0), 7: (1, 0)}, loop=7)
-        self.paint = self.material(panorama(), environment=True, perspective=False, uv_offset=sliding)
+        self.panorama, sliding = panorama(), jetpy.Track({0: (0, 0), 7: (1, 0)}, loop=7)
+        self.paint = self.material(self.panorama, environment=True, perspective=False, uv_offset=sliding)
+        self.glass = self.tinted_paint((46, 60, 92))
         self.hologram = self.material(hologram(), blend="add", perspective=False)
         self.puddles = [jetpy.Material(texture=direct(puddle(front, seed))) for seed, front in enumerate(fronts)]
         self.towers = jetpy.Material(texture=direct(towers()), perspective=False)
+        self.suburbs = jetpy.Material(texture=direct(suburbs()))
         self.glow, self.mist, self.moon, self.rim = map(light, (glows(), mist(), moon(), rim()))
+
+    def tinted_paint(self, color: Color) -> jetpy.Material:
+        """Tinting the panorama once is cheaper than tinting every pixel."""
+        return self.paint.copy(texture=direct(self.panorama[::2, ::2] * color / 255))
 
     def material(self, picture: Picture, mips: int = 0, **properties: Any) -> jetpy.Material:
         return jetpy.Material(texture=static(picture, self.indexed, mips), **properties)

@@ -1,5 +1,6 @@
 """The shapes of a car that faces +Z: lofted skins, wheels and panels."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from .painting import Color
 from .quads import Quads
 
 AXLE, TRACK, RADIUS, SILL = 1.38, 0.84, 0.36, 0.17
-BLACK, GLASS = (8, 8, 16), (44, 58, 96)
+BLACK = (8, 8, 16)
 ARCH = np.array([(-0.44, SILL), (-0.37, 0.57), (-0.16, 0.74), (0.16, 0.74), (0.37, 0.57), (0.44, SILL)])
 Sections = tuple[tuple[float, float, float], ...]  # (z, half width, height), from the tail forwards
 
@@ -39,12 +40,13 @@ def body(sections: Sections, arches: bool = False) -> jetpy.Mesh:
     return loft(half).update(normals=normals)
 
 
-def cabin(sections: Sections, sill: float, roof: int, color: Color) -> jetpy.Mesh:
-    """Glass, but for the pillars and the panel after section number `roof`."""
+def cabin(sections: Sections, sill: float, roof: int) -> tuple[jetpy.Mesh, jetpy.Mesh]:
+    """The pillars with the panel after section number `roof`, and the glass between them."""
     skin = loft(np.array([[(w, sill, z), (0.76 * w, h - 0.04, z), (0.68 * w, h - 0.012, z)] for z, w, h in sections]))
+    skin.normals = skin.vertex_normals()
     section, strip = np.divmod(np.arange(len(skin.faces)) // 2, 5)
     painted = (strip % 2 == 1) | ((strip == 2) & (section == roof))
-    return skin.update(normals=skin.vertex_normals(), face_colors=np.where(painted[:, None], color, GLASS))
+    return skin.copy(faces=skin.faces[painted]), skin.copy(faces=skin.faces[~painted])
 
 
 def ends(sections: Sections, color: Color) -> Quads:
@@ -52,7 +54,7 @@ def ends(sections: Sections, color: Color) -> Quads:
     panels = Quads()
     for (z, width, height), facing in ((sections[0], 1), (sections[-1], -1)):
         edges = (0.4, height + 0.05), (0.88, height), (1, height - 0.1), (0.97, SILL)
-        for (upper, top), (lower, bottom), shade in zip(edges, edges[1:], (0.7, 0.45, 0.28), strict=False):
+        for (upper, top), (lower, bottom), shade in zip(edges, edges[1:], (0.7, 0.55, 0.36), strict=False):
             a, b = upper * width * facing, lower * width * facing
             panels.add([(-a, top, z), (a, top, z), (b, bottom, z), (-b, bottom, z)], np.multiply(color, shade))
     return panels
@@ -70,13 +72,13 @@ def disc(center: Any, radius: float, segments: int) -> list[Any]:
     return [points[[step, step + 1, -step - 3, -step - 2]] for step in range(segments // 2 - 1)]
 
 
-def tyre() -> Quads:
+def tyre(segments: int) -> Quads:
     """Its outer wall faces +X."""
-    quads, points = Quads(), circle(RADIUS, 12)
+    quads = Quads()
     outer, inner = np.array((0.12, 0, 0)), np.array((-0.14, 0, 0))
-    for a, b in zip(points, points[1:], strict=False):
+    for a, b in pairwise(circle(RADIUS, segments)):
         quads.add([a + inner, b + inner, b + outer, a + outer], (18, 18, 32))
-    for corners in disc(outer, RADIUS, 12):
+    for corners in disc(outer, RADIUS, segments):
         quads.add(corners, (14, 14, 26)).add(corners[::-1] + inner - outer, (34, 36, 66))
     return quads
 

@@ -1,5 +1,6 @@
 """The coupe, the traffic and the police. A car's parts are added from the inside out, and sort together."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,8 @@ COUPE = (-2.2, 0.88, 0.88), (-1.8, 0.98, 0.91), (-1, 0.98, 0.89), (0, 0.93, 0.84
 COUPE_CABIN = (-1.95, 0.6, 0.95), (-1.2, 0.72, 1.15), (-0.6, 0.76, 1.26), (0.1, 0.76, 1.25), (0.6, 0.74, 1.08), (1.15, 0.62, 0.89)  # fmt: skip
 SALOON = (-2.2, 0.88, 0.92), (1.8, 0.94, 0.88), (2.3, 0.8, 0.72)
 SALOON_CABIN = (-1.6, 0.76, 0.95), (-1, 0.82, 1.42), (0.3, 0.82, 1.42), (1.05, 0.76, 0.92)
-HEADLIGHT, STILL = (240, 250, 255), Track({0: (0, 0, 0)})
-FAR = [(70, None)]
+HEADLIGHT = (240, 250, 255)
+STILL, ROLLING = Track({0: (0, 0, 0)}), Track({0: 0, 2: 1800}, loop=2)
 
 
 def halos(art: Art) -> jetpy.Mesh:
@@ -29,23 +30,50 @@ def halos(art: Art) -> jetpy.Mesh:
     return quads.mesh(art.glow)
 
 
-def reflection(art: Art) -> Group:
-    """What a car shows in the road: a dark hull, and the streaks of its lamps."""
-    hull, streaks, dark = Quads(), Quads(), (9, 8, 22)
-    hull.floor(-0.95, 0.95, -2.15, 1.9, dark).add(
-        [(-0.6, 0, 2.3), (0.6, 0, 2.3), (0.95, 0, 1.9), (-0.95, 0, 1.9)], dark
-    )
-    hull.pair([(0.95, 0, -2.15), (0.95, 0, 1.9), (0.9, -0.6, 1.7), (0.9, -0.8, -2.1)], (20, 18, 44))
-    hull.pair([(0.95, 0, 1.9), (0.6, 0, 2.3), (0.6, -0.4, 2.3), (0.9, -0.6, 1.7)], (16, 14, 36))
-    hull.wall((-0.95, -2.15), (0.95, -2.15), -0.8, 0, dark).wall((0.6, 2.3), (-0.6, 2.3), -0.4, 0, dark)
+def on_road(art: Art) -> Group:
+    """A car's shadow, and the streaks of its lamps on the wet road."""
+    outline = (0.6, 2.3), (0.98, 1.8), (1.02, -1.8), (0.8, -2.2)
+    shadow, streaks = Quads(), Quads()
+    for (x0, z0), (x1, z1) in pairwise(outline):
+        shadow.add([(-x0, 0, z0), (x0, 0, z0), (x1, 0, z1), (-x1, 0, z1)], (6, 5, 16))
     for x in (-0.6, 0.6):
-        streaks.wall((x + 0.2, 2.3), (x - 0.2, 2.3), -1.5, -0.1, glow_patch(WHITE, streak=True))
-        streaks.wall((x - 0.26, -2.2), (x + 0.26, -2.2), -1.5, -0.1, glow_patch(RED, streak=True))
-    return Group(hull.mesh(group=SHADOWS, lods=FAR), streaks.mesh(art.glow, group=STREAKS), sort="none")
+        streaks.wall((x + 0.18, 2.3), (x - 0.18, 2.3), -1.1, -0.05, glow_patch(WHITE, streak=True))
+        streaks.wall((x - 0.24, -2.2), (x + 0.24, -2.2), -1.1, -0.05, glow_patch(RED, streak=True))
+    return Group(shadow.mesh(group=SHADOWS, lods=[(30, None)]), streaks.mesh(art.glow, group=STREAKS), sort="none")
+
+
+def ghost() -> jetpy.Mesh:
+    """The coupe's dark shape, to hang under the road as its reflection."""
+    quads, dark = Quads(), (9, 8, 22)
+    quads.add([(-0.93, SILL, -2.2), (0.93, SILL, -2.2), (0.8, SILL, 2.2), (-0.8, SILL, 2.2)], dark)
+    quads.wall((-0.93, -2.2), (0.93, -2.2), SILL, 0.88, dark).wall((0.8, 2.2), (-0.8, 2.2), SILL, 0.55, dark)
+    quads.pair([(0.7, 1.2, -0.8), (0.7, 1.2, 0.1), (0.9, 0.8, 1.1), (0.9, 0.85, -1.9)], (18, 18, 44))
+    quads.pair([(0.93, 0.88, -2.2), (0.85, 0.8, 1.3), (0.85, SILL, 1.3), (0.93, SILL, -2.2)], (40, 34, 78))
+    quads.pair([(0.85, 0.8, 1.3), (0.8, 0.55, 2.2), (0.8, SILL, 2.2), (0.85, SILL, 1.3)], (40, 34, 78))
+    quads.pair([(0.9, 0.25, -0.92), (0.86, 0.25, 0.92), (0.86, 0.21, 0.92), (0.9, 0.21, -0.92)], (20, 96, 136))
+    for z in (-AXLE, AXLE):
+        for corners in disc((0.93, RADIUS, z), RADIUS, 8):
+            quads.pair(corners, dark)
+    return quads.mesh(scale=(1, -1, 1), group=SHADOWS, sort="none", lods=[(30, None)])
+
+
+def distant_saloon(color: Color) -> jetpy.Mesh:
+    quads, paint, glass = Quads(), np.multiply(color, (0.5, 0.5, 0.66)), (20, 24, 52)
+    quads.floor(-0.9, 0.9, -2.2, 2.3, np.multiply(color, 0.75), y=0.88).blade(-0.9, 0.9, 0, 0, SILL, BLACK)
+    quads.pair([(0.9, 0.88, -2.2), (0.9, 0.88, 2.3), (0.9, 0.1, 2.3), (0.9, 0.1, -2.2)], paint)
+    quads.pair([(0.6, 1.4, -1), (0.6, 1.4, 0.3), (0.8, 0.88, 1), (0.8, 0.88, -1.6)], glass)
+    quads.floor(-0.6, 0.6, -1, 0.3, paint, y=1.4)
+    for side, z, roof, base in ((1, -2.2, -1, -1.6), (-1, 2.3, 0.3, 1)):
+        quads.add(
+            [(-0.6 * side, 1.4, roof), (0.6 * side, 1.4, roof), (0.8 * side, 0.88, base), (-0.8 * side, 0.88, base)],
+            glass,
+        )
+        quads.wall((-0.9 * side, z), (0.9 * side, z), 0.1, 0.88, paint * 0.6)
+    return quads.mesh()
 
 
 def coupe_trim() -> Quads:
-    trim, tail, nose = ends(COUPE, (170, 170, 250)), COUPE[0][0], COUPE[-1][0]
+    trim, tail, nose = ends(COUPE, (160, 145, 290)), COUPE[0][0], COUPE[-1][0]
     for half, bottom, top, color in (
         (0.86, 0.64, 0.82, BLACK),
         (0.84, 0.7, 0.79, RED),
@@ -66,63 +94,84 @@ class Garage:
     """Makes cars that share their geometry."""
 
     def __init__(self, art: Art) -> None:
-        self.art, self.halos, self.reflection = art, halos(art), reflection(art)
-        self.chassis, self.tyre = chassis().mesh(), tyre().mesh()
+        self.art, self.halos, self.on_road = art, halos(art), on_road(art)
+        self.chassis, self.tyre = chassis().mesh(), tyre(12).mesh(lods=[(9, tyre(6).mesh())])
         self.rim = Quads().wall((0.12, -0.28), (0.12, 0.28), -0.28, 0.28).mesh(art.rim)
-        top = cabin(COUPE_CABIN, 0.88, 2, (255, 255, 255))
-        self.shell = [part.update(material=art.paint) for part in (body(COUPE, arches=True), top)], coupe_trim().mesh()
-        self.saloon_body = body(SALOON)
+        frame, glass = cabin(COUPE_CABIN, 0.88, roof=2)
+        self.shell = (
+            body(COUPE, arches=True).update(material=art.paint, lods=[(20, body(COUPE[::2] + COUPE[-1:]))]),
+            frame.update(material=art.paint),
+            glass.update(material=art.glass),
+            coupe_trim().mesh(),
+        )
+        self.ghost = ghost()
+        self.saloon_skins = body(SALOON), *cabin(SALOON_CABIN, 0.92, roof=1)
 
     def thruster(self, lit: Track) -> jetpy.Mesh:
         """The glow of a wheel whose rim faces +X, and the flame that it throws that way."""
         quads, flame = Quads().wall((0.13, -0.5), (0.13, 0.5), -0.5, 0.5, glow_patch(CYAN)), glow_patch(CYAN, True)
+        quads.wall((-0.15, 0.42), (-0.15, -0.42), -0.42, 0.42, glow_patch(CYAN))
         for y, z in ((0.3, 0), (0, 0.3)):
             corners = [(0.05, y, z), (0.05, -y, -z), (1, -0.7 * y, -0.7 * z), (1, 0.7 * y, 0.7 * z)]
             quads.add(corners, flame).add([corners[index] for index in (1, 0, 3, 2)], flame)
         return quads.mesh(self.art.glow, alpha=lit)
 
-    def coupe(self, roll: Track, fold: Track, lift: Track = STILL, tilt: Track = STILL, **properties: Any) -> Group:
-        """Its wheels turn by `roll` degrees and hinge down by `fold`, 0..1. `lift` and `tilt` take it off the road."""
+    def wheels(self, roll: Track, fold: Track) -> tuple[Group, Group]:
+        """Four tyres and four rims. All tyres are dark, so any rim may be drawn after any tyre."""
         hinge = fold.map(lambda share: (0, 0, -90 * share))
+        hub = fold.map(lambda share: (TRACK + 0.3 * share, RADIUS - 0.3 * share, 0))
         face = [self.rim.copy(rotation=roll.map(lambda angle: (angle, 0, 0)))]
         if max(fold.values):
-            face.append(self.thruster(fold.map(lambda share: round(255 * share))))
-        hubs = [fold.map(lambda share, z=z: (TRACK + 0.3 * share, RADIUS - 0.3 * share, z)) for z in (-AXLE, AXLE)]  # type: ignore[misc]
-        tyres = Group(self.tyre.copy(position=hub, rotation=hinge) for hub in hubs)
-        rims = Group(Group(face, position=hub, rotation=hinge) for hub in hubs)
-        wheels = [part.copy(scale=(side, 1, 1)) for part in (tyres, rims) for side in (-1, 1)]
-        car = Group(self.chassis, wheels, self.shell, self.halos, position=lift, rotation=tilt, name="coupe")
-        below = self.reflection.copy(
-            position=lift.map(lambda at: (at[0], -at[1], at[2])), visible=lift.map(lambda at: at[1] < 1)
-        )
-        return Group(car, below, group=CARS, sort="together", **properties)
+            face.append(self.thruster(Track({fold.end - 1.5: 0, fold.end: 255})))
+
+        def four(part: jetpy.Node) -> Group:
+            hinged = part.copy(position=hub, rotation=hinge)
+            return Group(
+                Group(hinged, position=(0, 0, z), scale=(side, 1, 1)) for side in (-1, 1) for z in (-AXLE, AXLE)
+            )
+
+        return four(self.tyre), four(Group(face))
+
+    def coupe(self, roll: Track, fold: Track, lift: Track = STILL, tilt: Track = STILL, **properties: Any) -> Group:
+        """Its wheels turn by `roll` degrees and hinge down by `fold`, 0..1. `lift` and `tilt` take it off the road."""
+        tyres, rims = self.wheels(roll, fold)
+        car = Group(self.chassis, tyres, rims, self.shell, self.halos, position=lift, rotation=tilt, name="coupe")
+        return Group(car, group=CARS, sort="together", **properties)
+
+    def driving(self, **properties: Any) -> Group:
+        """The coupe on its wheels, with a sketch of its reflection."""
+        coupe = self.coupe(ROLLING, Track({0: 0}), **properties)
+        coupe.add(self.ghost, self.on_road)
+        return coupe
 
     def saloon(self, color: Color, **properties: Any) -> Group:
         tyres, trim = Quads(), ends(SALOON, color)
         for z in (-AXLE, AXLE):
             tyres.blade(-0.94, -0.66, z, 0, 0.4, BLACK).blade(0.66, 0.94, z, 0, 0.4, BLACK)
-            for radius, segments, shade in ((RADIUS, 8, BLACK), (0.2, 6, (110, 116, 160))):
-                for corners in disc((0.94, RADIUS, z), radius, segments):
+            for radius, shade in ((RADIUS, BLACK), (0.21, (110, 116, 160))):
+                for corners in disc((0.94, RADIUS, z), radius, 8):
                     trim.pair(corners, shade)
         trim.wall((-0.86, -2.2), (0.86, -2.2), SILL, 0.42, BLACK).wall((0.36, 2.3), (-0.36, 2.3), 0.3, 0.6, BLACK)
         trim.pair([(0.32, 0.81, -2.2), (0.84, 0.81, -2.2), (0.84, 0.67, -2.2), (0.32, 0.7, -2.2)], (255, 60, 56))
         trim.pair([(0.76, 0.62, 2.3), (0.4, 0.61, 2.3), (0.4, 0.51, 2.3), (0.76, 0.51, 2.3)], HEADLIGHT)
-        parts = [
-            tyres.mesh(lods=FAR),
-            self.saloon_body.copy(material=self.art.paint.copy(color=color), lods=FAR),
-            cabin(SALOON_CABIN, 0.92, 1, color).update(material=self.art.paint, lods=FAR),
-            trim.mesh(lods=FAR),
+        paint = self.art.tinted_paint(color)
+        skins = [
+            skin.copy(material=coat)
+            for skin, coat in zip(self.saloon_skins, (paint, paint, self.art.glass), strict=True)
         ]
-        return Group(parts, self.halos, self.reflection, group=CARS, sort="together", **properties)
+        parts = [part.update(lods=[(20, None)]) for part in (tyres.mesh(), *skins)]
+        parts.append(trim.mesh(lods=[(18, distant_saloon(color)), (70, None)]))
+        return Group(parts, self.halos, self.on_road, group=CARS, sort="together", **properties)
 
     def police(self, **properties: Any) -> Group:
-        car = self.saloon((170, 190, 255), name="police", **properties)
+        car = self.saloon((96, 116, 210), name="police", **properties)
+        doors = [(0.92, 0.8, -0.85), (0.935, 0.79, 0.85), (0.91, 0.24, 0.85), (0.89, 0.24, -0.85)]
         bar = Quads().blade(-0.56, -0.03, -0.3, 1.41, 1.53, RED).blade(0.03, 0.56, -0.3, 1.41, 1.53, BLUE)
-        car.add(bar.mesh(lods=FAR))
+        car.add(bar.pair(doors, (176, 184, 226)).mesh())
         for x, color in ((-0.3, RED), (0.3, BLUE)):
-            beacon = Quads().blade(x - 0.9, x + 0.9, -0.3, 0.95, 2, glow_patch(color))
+            beacon = Quads().blade(x - 0.75, x + 0.75, -0.3, 1.1, 1.85, glow_patch(color))
             flash = Track({0: x < 0, 0.2: x > 0}, "step", loop=0.4)
             lamp = car.add(beacon.mesh(self.art.glow, visible=flash))
-            streak = Quads().blade(*np.add(x, (-0.4, 0.4)), -0.3, -3.6, -1, glow_patch(color, streak=True))
+            streak = Quads().blade(x - 0.25, x + 0.25, -0.3, -2.4, -1, glow_patch(color, streak=True))
             lamp.add(streak.mesh(self.art.glow, group=STREAKS))
         return car

@@ -1,12 +1,14 @@
 """The coupe from inside, where nobody sits."""
 
+from itertools import pairwise
+
 import numpy as np
 from PIL import Image, ImageDraw
 
 import jetpy
 
 from .art import Art, glow_patch
-from .painting import AMBER, CYAN, MINT, PINK, RED, Picture, direct, gradient, lettering, neon, stamp
+from .painting import AMBER, CYAN, MINT, PINK, RED, VIOLET, Picture, direct, gradient, lettering, neon, stamp
 from .quads import Quads
 
 PANEL = 0.6  # the z of the instruments
@@ -19,7 +21,7 @@ DIGITS = "012345", "12", "01346", "01236", "1256", "02356", "023456", "012", "01
 def digit(lit: str) -> Picture:
     tubes = Image.new("L", (144, 216))
     for number, bar in enumerate(BARS):
-        start, end = np.reshape(bar, (2, 2)) * (78, 78) + (42, 30)
+        start, end = np.reshape(bar, (2, 2)) * (78, 78) + (40, 30)
         along = (end - start) / 78
         across = along[::-1] * 9
         start, end = start + 2 * along, end - 2 * along
@@ -56,17 +58,37 @@ def dashboard() -> Picture:
     return picture + sum(neon(coverage, color, 2) for color, coverage in tubes.items())
 
 
+def yoke() -> jetpy.Mesh:
+    """It steers by itself."""
+    grip = Quads()
+    edge = (0, -0.035), (0.13, -0.035), (0.19, -0.01), (0.205, 0.05), (0.18, 0.12)
+    inner = (0, 0.01), (0.1, 0.005), (0.15, 0.02), (0.165, 0.055), (0.15, 0.11)
+    for (a, b), (c, d) in pairwise(zip(np.pad(inner, ((0, 0), (0, 1))), np.pad(edge, ((0, 0), (0, 1))), strict=True)):
+        grip.pair([a, c, d, b], (44, 40, 84)).pair([a, c, c + (d - c) / 7, a + (b - a) / 7], CYAN)
+    grip.pair([(0, 0.03, 0), (0.055, 0.03, 0), (0.04, -0.06, 0), (0, -0.06, 0)], (26, 24, 54))
+    grip.pair([(0, 0.012, 0), (0.025, 0.012, 0), (0, -0.018, 0), (0, -0.018, 0)], PINK)
+    steering = jetpy.Track(
+        {0: (0, 0, -7), 1.5: (0, 0, 9), 2.6: (0, 0, 2), 3.4: (0, 0, 5), 5: (0, 0, -7)}, "smooth", loop=5
+    )
+    return grip.mesh(position=(0, 0.655, 0.42), rotation=steering)
+
+
 def cockpit(art: Art, speed: jetpy.Track) -> jetpy.Group:
     """`speed` is on the scene's clock, as a material's tracks are."""
-    shell = Quads().add([(-0.55, 0.8, 2.1), (0.55, 0.8, 2.1), (0.95, 0.85, 1), (-0.95, 0.85, 1)], (62, 62, 124))
-    shell.add([(-0.5, 0.92, 1), (0.5, 0.92, 1), (0.9, 0.9, PANEL), (-0.9, 0.9, PANEL)], (14, 12, 30))
+    shell = Quads().add([(-0.55, 0.8, 2.1), (0.55, 0.8, 2.1), (0.9, 0.85, 0.9), (-0.9, 0.85, 0.9)], (78, 74, 140))
+    shell.add([(-0.9, 0.88, 0.9), (0.9, 0.88, 0.9), (0.9, 0.9, PANEL), (-0.9, 0.9, PANEL)], (14, 12, 30))
     shell.wall((-0.9, PANEL), (0.9, PANEL), 0.2, 0.9, (8, 8, 20))
-    shell.pair([(0.42, 1.36, 0.4), (0.5, 1.36, 0.36), (0.78, 0.88, 0.7), (0.66, 0.88, 0.76)], (10, 9, 22))
-    shell.pair([(0.412, 1.36, 0.4), (0.42, 1.36, 0.4), (0.66, 0.88, 0.76), (0.648, 0.88, 0.76)], (130, 60, 170))
-    shell.wall((-0.6, 0.4), (0.6, 0.4), 1.3, 1.6, (10, 9, 22)).wall((-0.9, PANEL), (0.9, PANEL), 0.897, 0.903, PINK)
+    shell.pair([(0.32, 1.46, 0.4), (0.39, 1.46, 0.4), (0.8, 0.88, 0.8), (0.68, 0.88, 0.8)], (12, 10, 28))
+    shell.pair([(0.313, 1.46, 0.4), (0.32, 1.46, 0.4), (0.68, 0.88, 0.8), (0.668, 0.88, 0.8)], (130, 60, 170))
+    shell.pair([(0.42, 0.9, PANEL), (0.9, 0.9, PANEL), (0.9, 0.4, PANEL), (0.5, 0.67, PANEL)], (24, 20, 52))
+    shell.pair([(0.496, 0.673, PANEL), (0.5, 0.677, PANEL), (0.9, 0.41, PANEL), (0.9, 0.4, PANEL)], VIOLET)
+    for y in (0.85, 0.825, 0.8):
+        shell.pair([(0.5, y, PANEL), (0.68, y, PANEL), (0.68, y - 0.012, PANEL), (0.504, y - 0.012, PANEL)], (6, 6, 16))
+    shell.wall((-0.5, PANEL), (0.5, PANEL), 0.671, 0.677, VIOLET)
+    shell.wall((-0.9, PANEL), (0.9, PANEL), 0.897, 0.903, PINK)
     for index in range(14):
         shell.wall((0.03 * index - 0.208, PANEL), (0.03 * index - 0.182, PANEL), 0.91, 0.926, (70, 8, 18))
-    panel = Quads().wall((-0.42, PANEL), (0.42, PANEL), 0.685, 0.895).mesh(art.material(dashboard(), perspective=False))
+    panel = Quads().wall((-0.42, PANEL), (0.42, PANEL), 0.685, 0.895).mesh(art.material(dashboard()))
 
     sweep = jetpy.Track(
         {step / 20: (0.03 * (6.5 - abs(step - 13)), 0.918, PANEL) for step in range(26)}, "step", loop=1.3

@@ -8,11 +8,11 @@ from jetpy import Camera, Cut, Fade, Group, Text, Track
 
 from . import CUT_TIMES
 from .art import Art, flare, title
-from .cars import Garage
-from .cockpit import cockpit
+from .cars import ROLLING, Garage
+from .cockpit import cockpit, yoke
 from .painting import CYAN, Color, direct
 from .skyline import downtown, riverside
-from .street import RAIN, lanterns, rain, spray, street
+from .street import RAIN, lanterns, mirrored, rain, spray, street
 
 NIGHT = [(8, 6, 30), (26, 14, 62), (60, 26, 96), (84, 36, 112), (60, 26, 96)]
 RIVER_NIGHT = [(4, 4, 22), (14, 10, 48), (40, 18, 84), (104, 36, 120), (224, 90, 130), (40, 18, 84), (14, 10, 48)]
@@ -20,12 +20,12 @@ HIGH_NIGHT = [(10, 8, 38), (44, 20, 88), (96, 38, 120), (150, 58, 130), (110, 44
 TAXI, ROSE, TEAL = (255, 200, 60), (255, 90, 130), (70, 240, 210)
 
 # These run on the film's clock: metres that the street has rolled, its half width, and miles an hour.
-ODOMETER = Track({12: 0, 22: 0, 29: 100, 38: 220, 47: 400, 53: 590, 64: 590, 78: 940, 88: 1120, 93: 1250})
+ODOMETER = Track({12: 0, 22: 0, 29: 100, 38: 190, 47: 370, 53: 590, 64: 590, 78: 900, 88: 1020, 93: 1130})
 HALF_WIDTH = Track({0: 6, 53: 9.4}, "step")
 WET = Track({0: True, 47: False, 53: True}, "step")
 SPEED = Track({0: 68, 41: 69, 44: 70} | {47 + step / 3.6: 70 + step for step in range(19)}, "step")
 
-ROLLING, STOPPED, ON_WHEELS, FOLDED = Track({0: 0, 2: 1800}, loop=2), Track({0: 0}), Track({0: 0}), Track({0: 1})
+STOPPED, FOLDED = Track({0: 0}), Track({0: 1})
 
 
 def camera(*keys: tuple[float, Any, Any, float], **properties: Any) -> Camera:
@@ -72,13 +72,13 @@ def film(indexed: bool) -> jetpy.Scene:
 
     cut = next(cuts).update(name="Rain District")
     cut.camera = camera((0, (1.4, 11, -10), (-0.6, 8, 20), 68), (10, (0.9, 1, 1), (-1.2, 3.4, 30), 68))
-    cut.add([lanterns(art, z) for z in (9, 21, 37)], rain(Track({0: (1, 14, -4), 10: (0, 4.5, 7)}), count=130))
+    cut.add([lanterns(art, z) for z in (9, 21, 37)], rain(Track({0: (1, 14, -4), 10: (0, 4.5, 7)}), count=90))
     cut.add(spray(position=(0, 0, 10), box=(7, 0, 8), velocity=(0, 1.2, 0), count=34, group=RAIN))
-    cut.add(garage.coupe(ROLLING, ON_WHEELS, position=lane(-1.6, 11.1, -7), rotation=(0, 180, 0)))
+    cut.add(garage.driving(position=lane(-1.6, 11.1, -7), rotation=(0, 180, 0)))
 
     cut = next(cuts).update(name="The Courier")
-    cut.camera = camera((0, (0.2, 4.6, -8.5), (1.4, 0.9, 3), 62), (7, (-0.8, 1.4, -5.6), (1.5, 1.1, 2), 62))
-    cut.add(garage.coupe(ROLLING, ON_WHEELS, position=(1.7, 0, 0)), rain((0.5, 5, 0), wind=8))
+    cut.camera = camera((0, (0.2, 4, -9), (1.3, 0.5, 1.5), 62), (7, (-1, 1.2, -6.2), (1.3, 1, 1), 62))
+    cut.add(garage.driving(position=(1.7, 0, 0)), rain((0.5, 5, 0), wind=8))
     cut.add(
         spray(position=(x, 0.1, -1.8), velocity=(0, 2, -5), velocity_spread=0.7, count=13, group=RAIN)
         for x in (0.85, 2.55)
@@ -86,15 +86,16 @@ def film(indexed: bool) -> jetpy.Scene:
 
     cut = next(cuts).update(name="Rear View")
     cut.camera = camera((0, (0, 0.75, 5.8), (1.5, 0.95, 0), 60), (9, (-2.3, 1.15, 4), (1.7, 0.8, 0.4), 60))
-    cut.add(garage.coupe(ROLLING, ON_WHEELS, position=(1.7, 0, 0)), rain((1.5, 4, 2), wind=8))
+    coupe = cut.add(garage.coupe(ROLLING, Track({0: 0}), position=(1.7, 0, 0)))
+    cut.add(mirrored(coupe), rain((1.5, 4, 2), wind=8))
     flares(cut, (110, 160, 255), *headlights)
 
     cut = next(cuts).update(name="No Driver")
-    cut.camera = camera((0, (-0.12, 1.1, -0.22), (0.15, 0.85, 3), 74), (9, (0.06, 1.04, 0.02), (-0.1, 0.7, 3), 74))
-    cut.add(inside)
+    cut.camera = camera((0, (-0.08, 1.1, -0.42), (0.15, 0.65, 3), 74), (9, (0.04, 1.06, -0.2), (-0.1, 0.4, 3), 72))
+    cut.add(inside, yoke().update(layer="overlay"))
 
     cut = next(cuts).update(name="Eighty Eight")
-    cut.camera = camera((0, (-0.08, 0.95, 0.05), (0, 0.86, 0.6), 66), (6, (0.02, 0.92, 0.17), (0, 0.825, 0.6), 52))
+    cut.camera = camera((0, (-0.08, 0.95, 0.05), (0, 0.86, 0.6), 66), (6, (0.02, 0.92, 0.17), (0, 0.83, 0.6), 50))
     cut.add(inside)
 
     # The street stands still here, so the camera is a bystander.
@@ -103,22 +104,22 @@ def film(indexed: bool) -> jetpy.Scene:
     skid = Track({1.8: (0, 0, 0), 2.8: (0, 42, 0), 3.9: (0, -10, 0), 4.6: (0, 0, 0)}, "smooth")
     gaze = Track({time: (x, 1, z) for time, (x, _, z) in path.items()})
     cut.camera = Camera((5.6, 0.9, 0), look_at=gaze, fov=Track({0: 30, 2.8: 42, 4.8: 66, 11: 52}, "smooth"), near=0.1)
-    cut.add(garage.coupe(ROLLING, ON_WHEELS, position=Track(path), rotation=skid))
+    cut.add(garage.driving(position=Track(path), rotation=skid))
     cut.add(garage.saloon(TAXI, position=lane(-5, 5.5, 5)))
     cut.add(garage.police(position=lane(1.6, 7.6, 13)), garage.police(position=lane(-1.8, 7, 13)), rain((3, 4, 0)))
 
     cut = next(cuts).update(name="Pursuit")
     cut.camera = camera(
-        (0, (0, 2.2, -21), (0, 1.2, 0), 56),
-        (3, (0, 1.9, -19.5), (0, 1.2, 0), 56),
+        (0, (-3.4, 2.4, -13), (0, 0.8, 0), 62),
+        (3, (-4.6, 1.7, -12), (-1, 0.8, 0), 62),
         (3, (-0.2, 0.8, 7.5), (-0.6, 1.1, -4), 60),
         (6, (0, 1, 6.5), (1.4, 1.1, -4), 60),
-        (6, (-3, 6.5, 8), (0.6, 0, -4), 62),
-        (9.5, (1.5, 5, 7.5), (-1, 0.4, -4), 62),
+        (6, (4.5, 4.6, 9), (0.6, 0, -2.5), 58),
+        (9.5, (1.5, 3.6, 8.5), (-1.6, 0.3, -3), 58),
         (9.5, (-4.6, 1.2, 5.5), (-1, 0.9, -2), 62),
         (14, (-3, 1.7, 4.5), (1, 0.8, -2), 62),
     )
-    cut.add(garage.coupe(ROLLING, ON_WHEELS, **weave(0)), garage.police(**weave(-7.5)), garage.police(**weave(-14)))
+    cut.add(garage.driving(**weave(0)), garage.police(**weave(-7.5)), garage.police(**weave(-14)))
     traffic = (TAXI, 1.8, 2), (ROSE, -1.8, 6), (TEAL, 1.8, 10), (TAXI, -5.4, 7.6)
     cut.add(
         [garage.saloon(color, position=lane(x, passing, -9)) for color, x, passing in traffic], rain((0, 5, 4), 10, 60)
@@ -126,37 +127,39 @@ def film(indexed: bool) -> jetpy.Scene:
 
     cut = next(cuts).update(name="Flight Mode")
     cut.camera = camera(
-        (0, (-4.6, 0.8, 4.6), (0, 0.7, 0.3), 56),
-        (5, (-6.2, 0.6, -0.6), (0, 0.9, 0), 56),
-        (10, (-3.6, 0.4, -5.6), (0, 1.3, 0), 56),
+        (0, (-3.4, 0.9, 6), (0, 0.5, 0.3), 56),
+        (5, (-6.4, 1.3, 3), (0, 0.5, 0), 56),
+        (7, (-6.8, 1.6, -2), (0, 0.6, 0), 56),
+        (10, (-3.6, 1.5, -6.4), (0, 0.8, 0), 56),
     )
     slowing, fold = Track({0: 0, 2: 1800, 3: 2400, 4: 2600}), Track({3: 0, 7: 1}, "smooth")
-    cut.add(garage.coupe(slowing, fold, Track({2: (0, 0, 0), 8: (0, 0.95, 0)}, "smooth")), rain((-1, 4, 2), wind=10))
-    cut.add(garage.police(position=lane(2.5, 22, 1.6)))
+    coupe = cut.add(garage.coupe(slowing, fold, Track({2: (0, 0, 0), 8: (0, 0.75, 0)}, "smooth")))
+    cut.add(mirrored(coupe), rain((-1, 4, 2), wind=10))
 
     cut = next(cuts).update(name="Ignition")
     cut.camera = camera(
         (0, (1.6, 0.6, -6.5), (0, 1.4, 0), 54),
         (2.2, (2, 1.2, -6), (0, 3.9, 2), 62),
-        (2.2, (-3.4, 5, 8.5), (0, 3.4, 0), 62),
-        (5, (-3.6, 14.5, 13), (0, 11, 4), 70),
+        (2.2, (-2.6, 7, 8.6), (0, 3.7, 1), 62),
+        (5, (-2, 13.6, 12.6), (0, 9.8, 5.6), 66),
     )
-    climb = Track({0: (0, 0.95, 0), 0.6: (0, 1.2, 0.2), 1.3: (0, 2.2, 0.9), 2.2: (0, 4, 2), 5: (0, 13, 7.5)})
+    climb = Track({0: (0, 0.75, 0), 0.6: (0, 1.1, 0.2), 1.3: (0, 2.2, 0.9), 2.2: (0, 4, 2), 5: (0, 10.4, 7)})
     cut.add(garage.coupe(STOPPED, FOLDED, climb, Track({0: (0, 0, 0), 1.4: (-18, 0, 0), 5: (-22, 0, -10)}, "smooth")))
-    cut.add(garage.police(position=lane(x, passing, -3)) for x, passing in ((-1.5, -1), (4.5, -2)))
+    cut.add(garage.police(position=lane(x, passing, -3)) for x, passing in ((-3.6, -1.5), (4, -2.2)))
     flares(cut, CYAN, (-0.5, 0.29, -2.2), (0.5, 0.29, -2.2), visible=Track({0: True, 2.2: False}, "step"))
 
     cut = next(cuts).update(name="Above It All", background=HIGH_NIGHT)
     cut.camera = camera(
-        (0, (0, 30, -14), (-1, 29, 40), 44), (3.5, (0, 30, -13), (-2, 27, 40), 52), (8, (0, 30, -8), (0, 2, 40), 68)
+        (0, (0, 27, -14), (-1, 24, 40), 46), (4, (0, 27, -12), (-2, 23.5, 40), 54), (8, (0, 28, -7), (0, 3, 40), 68)
     )
-    flight = Track({0: (4, 28.6, -16), 2: (0.6, 29.4, -3), 4: (-2.2, 31.6, 12), 8: (-9, 38, 60)})
+    flight = Track({0: (4, 25.2, -16), 2: (1, 25.8, -3), 4: (-2, 28.4, 10), 8: (-7, 33, 60)})
     bank = Track({0: (-6, -22, 16), 8: (-10, -12, -4)})
     cut.add(downtown(art), garage.coupe(STOPPED, FOLDED, flight, bank), Fade(Track({6: 0, 8: 255})))
 
     cut = next(cuts).update(name="ESP 88", background=RIVER_NIGHT)
     cut.camera = camera((0, (9, 2.2, -56), (5, 9.5, 0), 62), (15, (-4, 2.2, -64), (-2, 11, 0), 62))
-    cut.add(river, Fade(Track({0: 255, 2: 0, 12: 0, 15: 255})), Fade(Track({2: 0, 4: 90}), z=-1))
+    cut.add(river, Fade(Track({0: 255, 2: 0, 12: 0, 15: 255})))
+    cut.add(jetpy.Sprite2D(size=(480, 64), y=244, color=(4, 4, 22), alpha=Track({2.5: 0, 3.5: 160})))
     cut.add(jetpy.Sprite2D(direct(title()), x=100, y=26, blend="add", alpha=Track({2: 0, 4: 255})))
     for text, y, start in (("A FILM IN TWELVE CUTS", 250, 3), ("WRITTEN IN PYTHON  ·  DRAWN BY JETPY", 274, 4)):
         cut.add(Text(text, 240, y, 14, align="center", bold=True, tracking=2, alpha=Track({start: 0, start + 1: 255})))

@@ -33,7 +33,7 @@ def tower(quads: Quads, plot: Plot, number: int, hazy: bool, roofed: bool) -> No
         sides = ((west, north), (west, south), 4), ((east, south), (east, north), 4), ((west, south), (east, south), 0)
         if roofed:
             quads.floor(west, east, south, north, swatch(None), y=top)
-        for left, right, shade in sides:
+        for left, right, shade in sides[2:] if hazy and not roofed else sides:
             u = (number % 4 + shade + 8 * hazy) * STRIP
             texels = (
                 u,
@@ -75,7 +75,7 @@ def stars(z: float) -> jetpy.Emitter:
 
 def street_end(art: Art, **properties: Any) -> jetpy.Mesh:
     plots: list[Plot] = [(-6.5, 3, 4.6, 16), (-1.2, 8, 4.6, 24), (3.4, 4, 4, 13), (8, 6, 5, 20), (-3, 0, 4, 8)]
-    return towers(art, plots, haze=-1, scale=2.6, **properties)
+    return towers(art, plots, haze=-1, scale=2.2, **properties)
 
 
 def moon(art: Art, x: float, y: float, z: float, radius: float) -> jetpy.Mesh:
@@ -91,7 +91,7 @@ def searchlight(x: float, z: float, sweep: float, period: float) -> jetpy.Mesh:
 
 def bridge(art: Art) -> list[jetpy.Mesh]:
     """A cable-stayed span along the far bank."""
-    steel, lamps = Quads(), Quads()
+    steel, lamps = Quads().wall((-50, 0), (50, 0), 0, 0.85, (26, 14, 52)), Quads()
     for x, color in ((-13, PINK), (11, CYAN)):
         for reach in (-11, -8.5, -6, -3.5, 3.5, 6, 8.5, 11):
             top = 4.6 + 0.3 * abs(reach)
@@ -135,23 +135,22 @@ def downtown(art: Art) -> jetpy.Group:
     """Blocks of towers and glowing avenues, to be seen from above."""
     random = np.random.default_rng(5)
     plots: list[Plot] = []
-    ground = Quads().floor(-200, 200, -10, 40, (16, 12, 38))
-    for band in range(1, 7):
-        ground.floor(-200, 200, 28 + 12 * band, 40 + 12 * band, np.add((16, 12, 38), np.multiply(band, (14, 5, 13))))
-    for z in range(14, 75, 12):
-        ground.floor(-90, 90, z - 6.3, z - 5.7, (200, 50, 140))
-        for x in range(-18 - z // 30 * 12, 19 + z // 30 * 12, 12):
-            plots.append(
-                (x, z, random.uniform(4.6, 5.4), random.uniform(4, 9) + 15 * random.random() * np.exp(-((x / 18) ** 2)))
+    ground = Quads().floor(-90, 90, -10, 56, (20, 14, 44))
+    for z in range(12, 58, 9):
+        ground.floor(-60, 60, z - 4.8, z - 4.2, (200, 50, 140))
+        for x in range(-15 - z // 20 * 10, 16 + z // 20 * 10, 10):
+            height = random.uniform(5, 9) + 17 * random.uniform(0.2, 1) * np.exp(
+                -((x / 20) ** 2) - ((z - 42) / 22) ** 2
             )
-    for x in range(-48, 49, 12):
-        ground.floor(x - 0.7, x + 0.7, -10, 112, (110, 50, 50)).floor(x - 0.15, x + 0.15, -10, 112, AMBER)
+            plots.append((x + random.uniform(-1, 1), z, random.uniform(4.6, 5.4), height))
+    for x in range(-40, 41, 10):
+        ground.floor(x - 0.7, x + 0.7, -10, 56, (110, 50, 50)).floor(x - 0.12, x + 0.12, -10, 56, AMBER)
     cars = [
         jetpy.Emitter(
-            position=(x, 0, 35),
-            box=(0, 0, 60),
-            velocity=(0, 0, 10 * x),
-            count=16,
+            position=(x, 0, 30),
+            box=(0, 0, 40),
+            velocity=(0, 0, 8 * x),
+            count=12,
             life=3,
             streak=0.3,
             width=3,
@@ -160,9 +159,10 @@ def downtown(art: Art) -> jetpy.Group:
         for x, color in ((-0.45, WHITE), (0.45, RED))
     ]
     return jetpy.Group(
-        stars(150),
-        moon(art, -14, 44, 150, 34),
-        outline(112, 112, 16, (92, 40, 116)),
+        stars(200),
+        moon(art, -18, 46, 200, 42),
+        outline(190, 182, 9, (104, 42, 120)),
+        Quads().floor(-170, 170, 56, 190).mesh(art.suburbs),
         ground.mesh(),
         cars,
         towers(art, plots, haze=45, roofed=True),

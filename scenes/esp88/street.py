@@ -13,12 +13,12 @@ from .painting import AMBER, CYAN, PINK, WHITE
 from .quads import Quads
 from .skyline import street_end
 
-LOT, LOTS = 16, 12
+LOT, LOTS = 16, 10
 LENGTH = LOT * LOTS
 SHOP_HEIGHT, FLOOR, PAVEMENT = 4.8, 3.0, 2.2
-IRON = (10, 8, 22)
+IRON, GABLE = (10, 8, 22), (14, 10, 36)
 # The order of drawing.
-DISTANCE, GROUND, PUDDLES, MARKINGS, SHADOWS, STREAKS, WALLS, MIST, SIGNAGE, CARS, RAIN = range(11)
+DISTANCE, GROUND, PUDDLES, MIRROR, MARKINGS, SHADOWS, STREAKS, GABLES, WALLS, MIST, SIGNAGE, CARS, RAIN = range(13)
 
 
 def rolling(odometer: jetpy.Track, start: float, period: float, direction: int = -1) -> jetpy.Track:
@@ -36,22 +36,20 @@ def rolling(odometer: jetpy.Track, start: float, period: float, direction: int =
 
 def building(art: Art, number: int, wet: jetpy.Track, **properties: Any) -> jetpy.Mesh:
     """One lot, with its front on x = 0 and the street towards +X. Its reflection shows while `wet`."""
-    style, word = (number + number // 4) % 4, (number + number // LOTS * 2) % len(SIGNS)
-    half, floors = LOT / 2, (7, 4, 6, 3, 8, 5, 3)[number % 7]
-    roof, eaves = SHOP_HEIGHT + FLOOR * floors, SHOP_HEIGHT + FLOOR * 3
+    style, word = (number + number // 4) % 4, (number + number // LOTS * 5) % len(SIGNS)
+    half, floors = LOT / 2, (5, 3, 4, 2, 6, 4, 2)[number % 7]
+    roof, eaves = SHOP_HEIGHT + FLOOR * floors, SHOP_HEIGHT + FLOOR * 2
     walls = Quads().wall((0, -half), (0, half), SHOP_HEIGHT, roof, (0, 1 - floors / 8, 1, 1))
-    if roof > eaves:
-        gable = (0, 1 - floors / 8, 0.5, 5 / 8)
-        walls.wall((-8, -half), (0, -half), eaves, roof, gable).wall((0, half), (-8, half), eaves, roof, gable)
+    gables = Quads().wall((-12, -half), (0, -half), eaves, roof, GABLE).wall((0, half), (-12, half), eaves, roof, GABLE)
     front = Quads().wall((0, -half), (0, half), 0, SHOP_HEIGHT)
-    puddle = Quads().wall((0, -half), (0, half), -1.7 * SHOP_HEIGHT, 0, (0, 0.99, 1, 0))
+    puddle = Quads().wall((0, -half), (0, half), -1.6 * SHOP_HEIGHT, 0, (0, 0.99, 1, 0))
 
     text = SIGNS[word][0]
     bottom, post, lamp = 4.6 + number % 3 * 0.7, PAVEMENT - 0.3, (AMBER, WHITE)[number % 2]
     signs = Quads().blade(0.1, 1.85, -half + 0.3, bottom, bottom + len(text) + 1)
     lamppost = Quads().blade(post, post + 0.1, 0, 0, 4.2, IRON).blade(post, post + 1, 0, 4.2, 4.3, IRON)
     halo = Quads().blade(post + 0.2, post + 1.6, 0, 3.45, 4.85, glow_patch(lamp))
-    streak = Quads().blade(post + 0.55, post + 1.25, 0, -7, -0.5, glow_patch(lamp, streak=True))
+    streak = Quads().blade(post + 0.65, post + 1.15, 0, -5.5, -1, glow_patch(lamp, streak=True))
 
     lot = walls.mesh(art.facades[number * 3 % 4], group=WALLS, **properties)
     lot.add(
@@ -59,11 +57,13 @@ def building(art: Art, number: int, wet: jetpy.Track, **properties: Any) -> jetp
         puddle.mesh(art.puddles[style], group=PUDDLES, sort="none", visible=wet),
         signs.mesh(art.signs[word], group=SIGNAGE),
     )
+    if roof > eaves:
+        lot.add(gables.mesh(group=GABLES))
     if number % 3 != 1:
         lot.add(
-            lamppost.mesh(group=SIGNAGE, lods=[(60, None)]),
+            lamppost.mesh(group=SIGNAGE, lods=[(50, None)]),
             halo.mesh(art.glow, group=SIGNAGE, bias=1),
-            streak.mesh(art.glow, group=STREAKS, sort="none", visible=wet),
+            streak.mesh(art.glow, group=MARKINGS, lods=[(50, None)], sort="none", visible=wet),
         )
     return lot
 
@@ -72,18 +72,19 @@ def street(art: Art, odometer: jetpy.Track, half_width: jetpy.Track, wet: jetpy.
     """Two rows of shops, `half_width` from the centre line, that have rolled as far as the `odometer` says."""
     dashes = Quads()
     for z in range(-40, 40, 8):
-        dashes.floor(-0.06, 0.06, z, z + 3, (150, 116, 84))
+        dashes.floor(-0.06, 0.06, z, z + 3, (126, 100, 96))
     town = jetpy.Group(
-        Quads().floor(-40, 40, -130, 130, ASPHALT).mesh(group=GROUND),
+        Quads().floor(-40, 40, -101, 101, ASPHALT).mesh(group=GROUND),
         dashes.mesh(group=MARKINGS, position=rolling(odometer, 0, 8)),
     )
-    mist = Quads().wall((-26, 90), (26, 90), -14, 24).mesh(art.mist, group=MIST)
-    end = jetpy.Group(street_end(art, position=(0, 0, 120), group=DISTANCE), mist)
+    mist = Quads().wall((-13, 80), (13, 80), -8, 11).mesh(art.mist, group=MIST)
+    end = jetpy.Group(street_end(art, position=(0, 0, 100), group=DISTANCE), mist)
     town.add(end, end.copy(rotation=(0, 180, 0)))
 
     for side, neon in ((-1, PINK), (1, CYAN)):
         row = jetpy.Group(position=half_width.map(lambda x: (side * x, 0, 0)), rotation=(0, 90 + 90 * side, 0))  # noqa: B023
-        row.add(Quads().floor(PAVEMENT - 0.07, PAVEMENT, -90, 90, np.multiply(neon, 0.6)).mesh(group=MARKINGS))
+        kerb = [(PAVEMENT - 0.05, 0.06, -80), (PAVEMENT - 0.05, 0.06, 80), (PAVEMENT, 0, 80), (PAVEMENT, 0, -80)]
+        row.add(Quads().add(kerb, np.multiply(neon, 0.55)).mesh(group=MARKINGS))
         for lot in range(LOTS):
             place = rolling(odometer, lot * LOT + 4 * side, LENGTH, direction=side)
             row.add(building(art, lot + LOTS * (side > 0), wet, position=place))
@@ -104,7 +105,13 @@ def lanterns(art: Art, z: float) -> jetpy.Mesh:
     return string
 
 
-def rain(center: Any, wind: float = 0, count: int = 90) -> jetpy.Emitter:
+def mirrored(subject: jetpy.Node) -> jetpy.Group:
+    """A true reflection for a close-up, dimmed by a film of water over the road."""
+    water = Quads().floor(-20, 20, -60, 60, (18, 14, 44)).mesh(jetpy.Material(alpha=115))
+    return jetpy.Group(jetpy.Mirror(subject), water, layer="normal", group=MIRROR, sort="none")
+
+
+def rain(center: Any, wind: float = 0, count: int = 70) -> jetpy.Emitter:
     """A shower that falls from `center`, through which the camera drives at `wind` metres a second."""
     return jetpy.Emitter(
         position=center,
