@@ -8,6 +8,7 @@ _EXPORTS = {
     "bake.baker": "bake_light",
     "bake.settings": "Finish Lamp Sky Sun",
     "errors": "JetpyError",
+    "files": "cache_folder",
     "media.clip": "Clip",
     "media.notebook": "show",
     "pack.file": "write_scene",
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from jetpy.bake.settings import Sky as Sky
     from jetpy.bake.settings import Sun as Sun
     from jetpy.errors import JetpyError as JetpyError
+    from jetpy.files import cache_folder as cache_folder
     from jetpy.media.clip import Clip as Clip
     from jetpy.media.notebook import show as show
     from jetpy.pack.file import write_scene as write_scene

@@ -151,9 +151,12 @@ def rivals_of(case: Case, renderer: Any, threads: int) -> dict[str, Callable[[fl
     return rivals or {"copy": lambda _: frame.rgb565.copy()}
 
 
-def through_c(renderer: Any, compiler: Callable[..., Any] = cache(compile_c_kernel)) -> Callable[[float], object]:
+compile_c_once = cache(compile_c_kernel)
+
+
+def through_c(renderer: Any) -> Callable[[float], object]:
     """The generated C, which is plain loops, built by the desktop's compiler."""
-    player = FramePlayer(Machine(renderer.machine.build, renderer.threads, compiler))
+    player = FramePlayer(Machine(renderer.machine.build, renderer.threads, compile_c_once))
     return partial(player.play, frame=np.empty(renderer.size[::-1], np.uint16))
 
 

@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 import jetpy
-from jetpy.files import cache_folder
 
 from . import tour
 
@@ -59,7 +58,7 @@ def load(checkout: str | os.PathLike[str]) -> jetpy.Scene:
     for needed in (WORLD, IMAGES):
         if not (folder / needed).exists():
             raise jetpy.JetpyError(f"{checkout} is not a checkout of lambertjamesd/n64brew2023: it has no {needed}")
-    cached = cache_folder("chapel") / f"upstream-{_fingerprint(folder)}.jetpack"
+    cached = jetpy.cache_folder("chapel") / f"upstream-{_fingerprint(folder)}.jetpack"
     with suppress(jetpy.JetpyError):  # It is absent, damaged or of another version.
         return _staged(jetpy.load(cached).children)
     meshes = _convert(folder)

@@ -1,0 +1,60 @@
+import ast
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import jetpy
+
+ROOT = Path(__file__).parent.parent
+# Lowest first, as the table on the architecture page lists them.
+LAYERS = re.findall(r"^\| `jetpy/(\w+)(?:/|\.py)` \|", (ROOT / "docs" / "architecture.md").read_text("utf-8"), re.M)
+
+
+def imported_by(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level == 0:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def sources(folder):
+    return list((ROOT / folder).rglob("*.py"))
+
+
+def layer_of(path):
+    return path.relative_to(ROOT / "jetpy").parts[0].removesuffix(".py")
+
+
+def test_the_architecture_page_lists_every_layer():
+    assert sorted(LAYERS) == sorted({layer_of(path) for path in sources("jetpy")} - {"__init__", "__main__"})
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way(layer):
+    above = {f"jetpy.{name}" for name in LAYERS[LAYERS.index(layer) + 1 :]}
+    upward = [
+        (path.name, name)
+        for path in sources("jetpy")
+        if layer_of(path) == layer
+        for name in imported_by(path)
+        if ".".join(name.split(".")[:2]) in above
+    ]
+    assert upward == []
+
+
+def test_scenes_use_only_public_names():
+    names = [name.split(".") for path in sources("scenes") for name in imported_by(path)]
+    assert [name for name in names if name[0] == "jetpy" and name[1:] and name[1] not in dir(jetpy)] == []
+
+
+def test_the_wheel_lists_every_package():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
+    found = {
+        ".".join([name, *path.parent.relative_to(ROOT / folder).parts])
+        for name, folder in settings["package-dir"].items()
+        for path in (ROOT / folder).rglob("__init__.py")
+    }
+    assert found == set(settings["packages"])
