@@ -8,6 +8,8 @@ from jetpy.spec import Const, i32, spec
 RED = 0xF800
 GREEN = 0x07E0
 BLUE = 0x001F
+RED_AND_BLUE = RED << 5 | BLUE
+SPREAD = GREEN << 16 | RED | BLUE  # five spare bits above each channel
 
 
 @spec(inline=True)
@@ -56,14 +58,22 @@ def swap_bytes(pixel: i32) -> i32:
 @spec(inline=True)
 def red_and_blue(pixel: i32) -> i32:
     """Red at bit 16 and blue at bit 0, so that one multiply serves both."""
-    return (pixel & RED) << 5 | pixel & BLUE
+    return (pixel << 5 | pixel) & RED_AND_BLUE
 
 
 @spec(inline=True)
 def alpha256(source: i32, destination: i32, alpha: i32) -> i32:
-    outer = red_and_blue(source) * alpha + red_and_blue(destination) * (256 - alpha)
+    outer = (red_and_blue(source) * alpha + red_and_blue(destination) * (256 - alpha)) >> 8 & RED_AND_BLUE
     green = (source & GREEN) * alpha + (destination & GREEN) * (256 - alpha)
-    return outer >> 13 & RED | green >> 8 & GREEN | outer >> 8 & BLUE
+    return (outer >> 5 | outer | green >> 8 & GREEN) & 0xFFFF
+
+
+@spec(inline=True)
+def alpha32(source: i32, destination: i32, alpha: i32) -> i32:
+    """In 32 steps, which lets one multiply serve all three channels."""
+    under = (destination << 16 | destination) & SPREAD
+    mixed = (under + ((((source << 16 | source) & SPREAD) - under) * alpha >> 5)) & SPREAD
+    return (mixed >> 16 | mixed) & 0xFFFF
 
 
 @spec(inline=True)

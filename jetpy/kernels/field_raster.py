@@ -10,16 +10,17 @@ from jetpy.kernels.maths import clamp
 from jetpy.kernels.paint import Paint, paint_of
 from jetpy.kernels.pixels import row_of
 from jetpy.kernels.planes import Plane, Planes, planes_of, repeats_of, value_at
-from jetpy.kernels.raster import Point, edge_down, point_of, x_at
+from jetpy.kernels.raster import Edge, Point, edge_down, point_of, x_at
 from jetpy.kernels.samplers import UV_ONE
-from jetpy.kernels.state import Engine, Triangle, Worker
+from jetpy.kernels.state import Draw, Engine, Triangle, Worker
 from jetpy.kernels.tables import NONE
-from jetpy.kernels.variant import Tint, Variant
-from jetpy.spec import Array, Const, Unpackable, ceil_saturated, f32, i32, offset, record, spec
+from jetpy.kernels.variant import Filter, Tint, Variant
+from jetpy.spec import Array, Const, Unpackable, ceil_int, f32, i16, i32, offset, record, saturating_int, spec
 
 # How far the first triangle's planes may be off at the fourth corner: in texels, and as a share of 1 / z.
 FLAT_TEXELS = 1 / 128
 FLAT_DEPTH = 1e-5
+GAPS_AT_ONCE = 64
 
 
 @record
@@ -30,6 +31,19 @@ class Polygon(Unpackable):
     b: i32
     c: i32
     d: i32
+
+
+@record
+class Extent:
+    y: i32
+    start: i32
+    stop: i32
+
+
+@record
+class Claimed(Unpackable):
+    count: i32
+    next_row: i32
 
 
 @spec(inline=True)
@@ -95,17 +109,21 @@ def continues_to(
 
 
 @spec(inline=True)
-def trace_edge(upper: Point, under: Point, top: i32, bottom: i32, columns: i32, out: Array[i32]) -> None:
-    first, last = max(ceil_saturated(upper.y), top), min(ceil_saturated(under.y), bottom)
-    if first < last:
+def trace_edge(upper: Point, under: Point, top: i32, bottom: i32, columns: i32, out: Array[i16]) -> None:
+    """Write how many pixels lie right of the edge. Counted that way, truncating rounds as the fill rule asks."""
+    first, last = ceil_int(max(upper.y, f32(top))), ceil_int(min(max(under.y, 0.0), f32(bottom)))
+    if top <= first < last:
         edge = edge_down(upper, under)
-        for y in range(first, last):
-            out[2 * (y - top)] = clamp(ceil_saturated(x_at(edge, f32(y))), 0, columns)
+        mirrored = Edge(f32(columns) - edge.x, edge.y, -edge.x_per_y)
+        height = f32(first)
+        for row in range(first - top, last - top):
+            out[2 * row] = clamp(saturating_int(x_at(mirrored, height)), 0, columns)
+            height += 1.0
 
 
 @spec(inline=False)
-def trace_polygon(engine: Engine, polygon: Polygon, top: i32, bottom: i32, spans: Array[i32]) -> None:
-    """Write where each of these rows starts and stops. Clockwise, the edges that go down are on the right."""
+def trace_polygon(engine: Engine, polygon: Polygon, top: i32, bottom: i32, edges: Array[i16]) -> None:
+    """Write the left and right edge of each of these rows. Clockwise, the edges that go down are on the right."""
     a, b, c, d = polygon
     clockwise = i32(turn_of(point_of(engine, a), point_of(engine, b), point_of(engine, c)) > 0.0)
     start = point_of(engine, d)
@@ -114,17 +132,17 @@ def trace_polygon(engine: Engine, polygon: Polygon, top: i32, bottom: i32, spans
         upper, under, side = start, end, clockwise
         if end.y < start.y:
             upper, under, side = end, start, 1 - clockwise
-        trace_edge(upper, under, top, bottom, engine.columns, offset(spans, side))
+        trace_edge(upper, under, top, bottom, engine.columns, offset(edges, side))
         start = end
         a, b, c = b, c, d
 
 
 @spec(inline=False)
 def stays_inside(values: Array[f32], polygon: Polygon, size: i32) -> bool:
-    """By an eighth of a texel, and by what rounding up adds."""
+    """By an eighth of a texel, which is as far as a stretch strays."""
     a, b, c, d = values[polygon.a], values[polygon.b], values[polygon.c], values[polygon.d]
     farthest = max(abs(a - 0.5), abs(b - 0.5), abs(c - 0.5), abs(d - 0.5))
-    return (0.5 - 1 / UV_ONE - farthest) * f32(size) > 0.125
+    return (0.5 - farthest) * f32(size) > 0.125
 
 
 @spec(inline=True)
@@ -145,6 +163,39 @@ def pace_of(
     )
 
 
+@spec(inline=False)
+def claim_rows(engine: Engine, worker: Worker, edges: Array[i16], top: i32, bottom: i32) -> Claimed:
+    """List the uncovered parts of rows from `top` on, until the list may have no room for another row's."""
+    columns = engine.columns
+    words = words_per_row(columns)
+    coverage = offset(worker.coverage, (top - worker.top) * words)
+    count = 0
+    while top < bottom and count < GAPS_AT_ONCE:
+        start, stop = columns - edges[0], columns - edges[1]
+        while start < stop:
+            start, end = claim_gap(coverage, start, stop)
+            if start >= stop:
+                break
+            gap = worker.gaps[count]
+            gap.y = top
+            gap.start = start
+            gap.stop = end
+            count += 1
+            start = end
+        edges = offset(edges, 2)
+        coverage = offset(coverage, words)
+        top += 1
+    return Claimed(count, top)
+
+
+@spec(inline=True)
+def span_at(engine: Engine, worker: Worker, top: i32, index: i32, variant: Const[Variant]) -> Extent:
+    if variant.front_to_back:
+        gap = worker.gaps[index]
+        return Extent(gap.y, gap.start, gap.stop)
+    return Extent(top + index, engine.columns - worker.edges[2 * index], engine.columns - worker.edges[2 * index + 1])
+
+
 @spec(inline=True)
 def draw_spans(
     engine: Engine,
@@ -157,23 +208,29 @@ def draw_spans(
     alpha: i32,
     variant: Const[Variant],
 ) -> None:
-    spans = worker.spans
-    words = words_per_row(engine.columns) if variant.front_to_back else 0
-    coverage = offset(worker.coverage, (top - worker.top) * words)
-    for y in range(top, bottom):
-        start, stop = spans[0], spans[1]
-        while start < stop:
-            end = stop
-            if variant.front_to_back:
-                start, end = claim_gap(coverage, start, stop)
-                if start >= stop:
-                    break
-            row = row_of(engine, worker, paint, y, f32(y) - planes.origin_y, alpha, variant)
-            step_span(engine, paint, planes, pace, row, start, end, variant)
-            probe_span(engine, paint, planes, row, start, end, variant)
-            start = end
-        spans = offset(spans, 2)
-        coverage = offset(coverage, words)
+    y = top
+    while y < bottom:
+        first = y
+        if variant.front_to_back:
+            count, y = claim_rows(engine, worker, offset(worker.edges, 2 * (y - top)), y, bottom)
+        else:
+            count, y = bottom - top, bottom
+        for index in range(count):
+            span = span_at(engine, worker, first, index, variant)
+            if variant.front_to_back or span.start < span.stop:
+                row = row_of(engine, worker, paint, span.y, f32(span.y) - planes.origin_y, alpha, variant)
+                step_span(engine, paint, planes, pace, row, span.start, span.stop, variant)
+        if variant.sampling.filter == Filter.CACHED and engine.probe_y != NONE:
+            for index in range(count):
+                span = span_at(engine, worker, first, index, variant)
+                row = row_of(engine, worker, paint, span.y, f32(span.y) - planes.origin_y, alpha, variant)
+                probe_span(engine, paint, planes, row, span.start, span.stop, variant)
+
+
+@spec(inline=False)
+def paint_apart(engine: Engine, draw: Draw, variant: Const[Variant]) -> Paint:
+    """Inlined, GCC would add a texture's offset to its table's address again for each pixel."""
+    return paint_of(engine, draw, variant)
 
 
 @spec
@@ -181,7 +238,7 @@ def draw_field_run(engine: Engine, worker: Worker, first: i32, last: i32, varian
     """As `raster.draw_run`."""
     triangles, order = engine.triangles, engine.order
     draw = engine.draws[triangles[order[first]].draw]
-    paint = paint_of(engine, draw, variant)
+    paint = paint_apart(engine, draw, variant)
     environment = engine.materials[draw.material].environment != 0
     index = first
     while index < last:
@@ -209,7 +266,7 @@ def draw_field_run(engine: Engine, worker: Worker, first: i32, last: i32, varian
                 top, bottom = triangle.top, triangle.bottom
             pace = pace_of(engine, paint, planes, polygon, top, bottom, variant)
             top, bottom = max(top, worker.top), min(bottom, worker.bottom)
-            trace_polygon(engine, polygon, top, bottom, worker.spans)
+            trace_polygon(engine, polygon, top, bottom, worker.edges)
             draw_spans(engine, worker, paint, planes, pace, top, bottom, triangle.alpha, variant)
             if not parted:
                 break

@@ -12,13 +12,14 @@ from jetpy.kernels.planes import RAMP_BITS, Plane, Planes, value_at
 from jetpy.kernels.samplers import UV_ONE
 from jetpy.kernels.state import Engine
 from jetpy.kernels.variant import Address, Tint, Variant
-from jetpy.spec import Const, bits_float, ceil_saturated, f32, float_bits, i32, record, spec
+from jetpy.spec import Const, bits_float, f32, float_bits, i32, record, saturating_int, spec
 
 TEXEL_ERROR = 0.105  # leaves room below 1/8 for rounding
 # The most that 1 / z changes between the centre of a stretch and its ends.
 MOST_CHANGE = 1 / 8
 # A parabola over centre +- h is off by at most this times k * e**2 * h**3.
 PARABOLA_ERROR = 1 / 4 + MOST_CHANGE / (1 - MOST_CHANGE)
+FOG_STEPS = 32
 
 
 @record
@@ -34,7 +35,7 @@ class Curve:
 class Pace:
     """How one polygon's spans may be drawn."""
 
-    reach: f32  # times 1 / z where a stretch starts, this is how many pixels it may have
+    reach: f32  # times 1 / z where a stretch starts, this is how many steps it may take
     inside: bool  # its texture coordinates stay clear of the texture's edges
 
 
@@ -76,7 +77,7 @@ def reach_of(paint: Paint, planes: Planes, top: i32, bottom: i32, least: f32, va
 def bent_curve(shape: Curve, center: f32, speed: f32, wraps: Const[bool]) -> Curve:
     if wraps:
         # Dropping whole repeats keeps the additions precise.
-        center -= f32(ceil_saturated(center) & -UV_ONE)
+        center -= f32(saturating_int(center) & -UV_ONE)
     return Curve(center + speed * shape.value, speed * shape.step, speed * shape.bend)
 
 
@@ -89,7 +90,7 @@ def straight_curve(plane: Plane, dx: f32, dy: f32) -> Curve:
 def fixed_levels(planes: Planes, dx: f32, dy: f32) -> Channels:
     tint = planes.tint
     red, green, blue = value_at(tint.x, dx, dy), value_at(tint.y, dx, dy), value_at(tint.z, dx, dy)
-    return Channels(ceil_saturated(red), ceil_saturated(green), ceil_saturated(blue))
+    return Channels(saturating_int(red), saturating_int(green), saturating_int(blue))
 
 
 @spec(inline=True)
@@ -122,10 +123,12 @@ def step_pixels(
     nearness, nearness_step = inverse_z * paint.nearness_gain, planes.inverse_z.per_x * paint.nearness_gain
     levels = fixed_levels(planes, dx, row.dy)
     tint = planes.tint
-    steps = Channels(ceil_saturated(tint.x.per_x), ceil_saturated(tint.y.per_x), ceil_saturated(tint.z.per_x))
+    steps = Channels(saturating_int(tint.x.per_x), saturating_int(tint.y.per_x), saturating_int(tint.z.per_x))
     for x in range(start, stop):
         if not is_hidden(row, x, nearness, time, variant):
-            knot = Knot(ceil_saturated(u.value), ceil_saturated(v.value), clamp(ceil_saturated(fog.value), 0, 256))
+            knot = Knot(
+                saturating_int(u.value), saturating_int(v.value), clamp(saturating_int(fog.value), 0, FOG_STEPS)
+            )
             color = planes.flat_tint if variant.tint == Tint.FLAT else whole_levels(levels, variant)
             shade_pixel(paint, planes, row, Pixel(x, dx, inverse_z, nearness, knot, color), lens, time, variant)
         u, v, fog = advanced(u, variant.perspective), advanced(v, variant.perspective), advanced(fog, True)
@@ -148,9 +151,9 @@ def step_span(
         if variant.perspective or variant.fog:
             slope = planes.inverse_z.per_x
             first = value_at(planes.inverse_z, dx, row.dy)
-            count = min(max(ceil_saturated(first * pace.reach), 1), stop - start)
-            end = start + count
-            half = 0.5 * f32(count - 1)
+            steps = min(max(saturating_int(first * pace.reach), 0), stop - 1 - start)
+            end = start + steps + 1
+            half = 0.5 * f32(steps)
             wraps = variant.sampling.address == Address.WRAP and variant.shader is None
             z = reciprocal(first + slope * half, wraps)
             change = slope * z
@@ -164,7 +167,8 @@ def step_span(
                 u = bent_curve(shape, center_u, u.step * z - center_u * change, wraps)
                 v = bent_curve(shape, center_v, v.step * z - center_v * change, wraps)
             if variant.fog:
-                fog = bent_curve(shape, (z - paint.fog_near) * paint.fog_per_z, -z * change * paint.fog_per_z, False)
+                per_z = paint.fog_per_z * (FOG_STEPS / 256)
+                fog = bent_curve(shape, (z - paint.fog_near) * per_z + 0.5, -z * change * per_z, False)
         if variant.gains_by_not_clamping and pace.inside:
             step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant.unclamped)
         else:

@@ -53,12 +53,15 @@ def follow_plan(engine: Engine, field: i32) -> None:
 def most_wanted_of_plan(engine: Engine) -> i32:
     """The best planned page that is absent, or 0. Marks the slots of those that are present as kept."""
     best = 0
+    engine.absent_pages = 0
     for index in range(SLOTS):
         page = engine.planned_pages[index]
         if engine.page_slots[page] != 0:
             engine.slots_kept[engine.page_slots[page] - 1] = 1
-        elif outranks(engine, page, best):
-            best = page
+        elif page != 0:
+            engine.absent_pages += 1
+            if outranks(engine, page, best):
+                best = page
     return best
 
 
@@ -125,8 +128,9 @@ def refill_cache(engine: Engine) -> None:
     """Once every row is drawn: filter up to `fill_rows` rows of one page, which shows only when it is whole."""
     count_votes(engine, 1)
     follow_plan(engine, engine.tour_field + 1)
+    planned = engine.look_ahead != 0 and engine.pilot[0].steering == Steering.TOUR
     if engine.filling_page == 0:
-        start_page(engine, engine.look_ahead != 0 and engine.pilot[0].steering == Steering.TOUR)
+        start_page(engine, planned)
     if engine.filling_page != 0:
         first = engine.filled_rows
         engine.filled_rows = min(first + engine.fill_rows, PAGE_SIDE)
@@ -137,6 +141,9 @@ def refill_cache(engine: Engine) -> None:
     engine.probe_turn = (engine.probe_turn + 1) % PROBE_TURNS
     count_votes(engine, -1)
     start_probes(engine, engine.probe_turn)
+    if planned and engine.absent_pages <= 1 and engine.always_probes == 0:
+        # While the cache keeps up with its plan, votes would change nothing.
+        engine.probe_y = NONE
 
 
 @spec

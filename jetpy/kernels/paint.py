@@ -34,7 +34,7 @@ def first_page_of(level: i32) -> i32:
 def sampler_of(engine: Engine, number: i32, frame: i32, storage: Const[Storage], cached: Const[bool]) -> Sampler:
     level = engine.levels[number]
     first = level.offset + frame * level.width * level.height
-    fine = not cached and (engine.full_detail != 0 or max(level.width, level.height) > JET_STEPS)
+    fine = engine.full_detail != 0 or max(level.width, level.height) > JET_STEPS
     direct = storage == Storage.RGB565
     return Sampler(
         offset(engine.texels, first) if direct else engine.texels,

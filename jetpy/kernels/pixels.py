@@ -1,6 +1,6 @@
 """The pixel loop: every triangle's every pixel is made here."""
 
-from jetpy.kernels.blending import add, alpha256, blend_triangle, color565, pack565, rgb, screen_door_threshold
+from jetpy.kernels.blending import add, alpha32, alpha256, blend_triangle, color565, pack565, rgb, screen_door_threshold
 from jetpy.kernels.lighting import Channels, as_vector, illuminate, lit_texel, lit_tint
 from jetpy.kernels.maths import clamp, reciprocal, scramble, sin_cos
 from jetpy.kernels.paint import Paint
@@ -36,7 +36,7 @@ class Knot:
 
     u: i32
     v: i32
-    fog: i32  # 0..256
+    fog: i32  # 0..256; in `field_spans`, 0..32
 
 
 @record
@@ -193,7 +193,8 @@ def shade_pixel(
         color &= 0xFFFF
     if variant.fog:
         # Light that is added fades to nothing, not to more light.
-        color = alpha256(row.fog_color if variant.unseen_color is None else variant.unseen_color, color, knot.fog)
+        fog_color = row.fog_color if variant.unseen_color is None else variant.unseen_color
+        color = alpha32(fog_color, color, knot.fog) if variant.stepped else alpha256(fog_color, color, knot.fog)
 
     if variant.translucent:
         color = blend_triangle(color, row.pixels[x], row.alpha, variant.blend, variant.alpha)

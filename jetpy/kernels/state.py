@@ -193,6 +193,13 @@ class EffectSettings:
 
 
 @struct
+class Span:
+    y: i16
+    start: i16
+    stop: i16
+
+
+@struct
 class Worker:
     """What one thread needs to draw a band of rows."""
 
@@ -200,6 +207,8 @@ class Worker:
     reflected: Array[u16]  # what water shows: the previous field, or this frame
     nearness: Array[f32]  # the band's depth buffer, as 1 / z
     spans: Array[i32]  # where some rows of the triangle in hand start, then where they stop
+    edges: Array[i16]  # for fields: where each row of a polygon starts and stops
+    gaps: Array[Span]  # and the parts of those rows that show, when drawing front to back
     coverage: Array[u32]  # the band's drawn pixels, a bit each, when drawing front to back
     spare_pixels: Array[u16]  # a few rows, for post effects
     spare_words: Array[i32]
@@ -329,6 +338,8 @@ class Engine:
     probe_x: i32  # the probed pixel of each cell
     probe_y: i32
     probe_turn: i32
+    always_probes: i32  # even while the plan alone decides, for an overlay to show
+    absent_pages: i32  # of those planned
     look_ahead: i32
     planned_pages: Array[i32]
     planned_field: i32

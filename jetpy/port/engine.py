@@ -25,6 +25,7 @@ PACK_NAME = "scene.jetpack"
 FAST_BYTES = 45_000
 # What jet_engine.c calls, each as jet_kernel_NAME.
 KERNELS = (begin_field, draw_field_rows, end_field, scan_out_row, hash_row)
+HOT_KERNELS = (draw_field_rows, scan_out_row)
 
 
 @dataclass(frozen=True)
@@ -66,10 +67,10 @@ def generate_engine(
     binding, pack = bind(build, capacity, blocks)
     entries: dict[str, tuple[Any, dict[str, Any]]] = {f"jet_kernel_{each.name}": (each, {}) for each in KERNELS}
     entries["jet_kernel_apply_field_effects"] = apply_field_effects, {"effects": build.effects}
-    entries |= {
+    shaders = {
         shader_name(number): (shader, {"variant": variant}) for number, (shader, variant) in enumerate(build.shaders)
     }
-    kernels = emit_c(entries)
+    kernels = emit_c(entries | shaders, hot=[*shaders, *(f"jet_kernel_{each.name}" for each in HOT_KERNELS)])
     sizes = {
         "WIDTH": build.target.width,
         "HEIGHT": build.target.height,

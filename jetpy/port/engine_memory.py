@@ -25,7 +25,8 @@ HOTTEST = (
     "sky",
     "screen_sprites",
     "screen_sprite_counts",
-    "spans",
+    "edges",
+    "gaps",
     "page_slots",
 )
 

@@ -70,7 +70,7 @@ class LivePlayer:
         clock = int(self._pilot["clock"][0]) + fields
         if self.paused and self.steering != Steering.MANUAL:
             self._pilot["paused_fields"] += fields
-        engine.struct["buttons"] = buttons
+        engine.struct["buttons"], engine.struct["always_probes"] = buttons, 1
         if isinstance(player, FieldPlayer):
             engine.struct["skipped_fields"] = clock - self._fields_drawn
             player.step(self._fields_drawn)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jetpy.kernels.clipping import MAX_CORNERS
+from jetpy.kernels.field_raster import GAPS_AT_ONCE
 from jetpy.kernels.hot_cache import SLOTS
 from jetpy.kernels.hot_cache_fill import FILTERED_ROW
 from jetpy.kernels.hot_cache_probes import PROBE_TURNS
@@ -109,7 +110,9 @@ def worker_lengths(build: Build) -> dict[str, int]:
     columns, rows = build.target.columns, build.settings["band_rows"]
     return {
         "nearness": columns * rows if build.tables["header"]["depth_buffer"][0] else 0,
-        "spans": 2 * max(ROWS_AT_ONCE, rows if build.target.fields else 0),
+        "spans": 2 * ROWS_AT_ONCE,
+        "edges": 2 * rows if build.target.fields else 0,
+        "gaps": GAPS_AT_ONCE + columns // 2 if build.target.fields and build.settings["front_to_back"] else 0,
         "coverage": (columns // 32 + 1) * rows if build.settings["front_to_back"] else 0,
         **worker_effect_lengths(build.effects, build.target),
     }

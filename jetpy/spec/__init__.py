@@ -10,7 +10,6 @@ from jetpy.spec.primitives import (
     atomic_add,
     bits_float,
     ceil_int,
-    ceil_saturated,
     dot_pairs,
     float_bits,
     floor_int,
@@ -19,6 +18,7 @@ from jetpy.spec.primitives import (
     load_pair,
     load_square,
     offset,
+    saturating_int,
     trailing_zeros,
 )
 from jetpy.spec.types import SpecError, Unpackable, dtype_of, record, struct
@@ -71,7 +71,6 @@ __all__ = [
     "atomic_add",
     "bits_float",
     "ceil_int",
-    "ceil_saturated",
     "compile_kernel",
     "dot_pairs",
     "dtype_of",
@@ -89,6 +88,7 @@ __all__ = [
     "load_square",
     "offset",
     "record",
+    "saturating_int",
     "spec",
     "struct",
     "trailing_zeros",

@@ -66,6 +66,7 @@ class Unit(Declarations):
         self.helpers: set[str] = set()
         self.constants: dict[str, str] = {}
         self.constructors: dict[str, str] = {}
+        self.hot: set[ir.Function] = set()
         self.called: list[ir.Function] = []
 
     def helper(self, name: str, arguments: Sequence[Code]) -> Code:

@@ -53,7 +53,8 @@ class Declarations(Names):
         self.prefix = prefix
         self.taken |= {f"{prefix}_{helper}" for helper in HELPERS}
         self.taken |= {
-            f"{prefix.upper()}_{macro}" for macro in ("HOT", "INLINE", "NOINLINE", "KERNELS_H", "XTENSA_FPU", "ROUNDED")
+            f"{prefix.upper()}_{macro}"
+            for macro in ("HOT", "INLINE", "NOINLINE", "KERNELS_H", "UNROLL", "XTENSA_FPU", "ROUNDED")
         }
         self.composites: list[Composite] = []  # A record comes before whatever holds it.
         self.tables: list[str] = []

@@ -18,19 +18,24 @@ PREAMBLE = """\
 #pragma GCC diagnostic ignored "-Wtautological-compare"
 #define $P_INLINE inline __attribute__((always_inline))
 #define $P_NOINLINE __attribute__((noinline))
+#define $P_UNROLL _Pragma("GCC unroll 8")
 #else
 #define $P_INLINE inline
 #define $P_NOINLINE
+#define $P_UNROLL
 #endif
 
-/* Xtensa's FPU rounds to an integer in one instruction, which saturates. GCC knows only its truncating form. */
+/* Xtensa's FPU rounds to an integer in one instruction, which saturates. GCC's cast is the truncating form; the
+ * others need assembly, which costs the loop around them its zero-overhead form. */
 #if defined(__XTENSA__) && defined(__GNUC__) && !defined(__clang__) && !defined(__XTENSA_SOFT_FLOAT__)
 #define $P_XTENSA_FPU
+/* Scheduling before registers are allocated makes pixel loops spill. */
+#pragma GCC optimize("no-schedule-insns")
 #define $P_ROUNDED(instruction, value) \\
     __extension__({ i32 whole; __asm__(instruction " %0, %1, 0" : "=a"(whole) : "f"(value)); whole; })
 #endif
 
-/* Marks the functions that hold pixel loops. Define it to place them in fast memory. */
+/* Marks the functions that run for every pixel or span. Define it to place them in fast memory. */
 #ifndef $P_HOT
 #define $P_HOT
 #endif
@@ -70,7 +75,7 @@ HELPERS = {
     "unsaturated": "i32 $p_unsaturated(i32 a) { return a < (i32)((u32)a + 1) ? a : (i32)((u32)a + 1); }",
     "truncate_i32": """i32 $p_truncate_i32(f32 a) {
 #ifdef $P_XTENSA_FPU
-    return $p_unsaturated($P_ROUNDED("trunc.s", a));
+    return $p_unsaturated((i32)a);
 #else
     return $p_abs_f32(a) < 2147483648.0f ? (i32)a : INT32_MIN;
 #endif
@@ -92,11 +97,11 @@ HELPERS = {
     return $p_abs_f32(a) < 2147483648.0f ? (i32)a + ((f32)(i32)a < a) : INT32_MIN;
 #endif
 }""",
-    "ceil_saturated": """i32 $p_ceil_saturated(f32 a) {
+    "saturating_int": """i32 $p_saturating_int(f32 a) {
 #ifdef $P_XTENSA_FPU
-    return $P_ROUNDED("ceil.s", a);
+    return (i32)a;
 #else
-    return a < 2147483648.0f ? $p_ceil_int(a) : INT32_MAX;
+    return a < 2147483648.0f ? $p_truncate_i32(a) : INT32_MAX;
 #endif
 }""",
     "trailing_zeros": """i32 $p_trailing_zeros(u32 bits) {

@@ -157,9 +157,9 @@ def _round(builder: Builder, value: Leaf, direction: str) -> Leaf:
     return builder.binary(correct, truncated, builder.convert("zext", needed, "i32"))
 
 
-def _ceil_saturated(builder: Builder, value: Leaf) -> Leaf:
+def _saturating_int(builder: Builder, value: Leaf) -> Leaf:
     fits = builder.binary("fcmp olt", value, 2**31)
-    return builder.select(fits, _round(builder, value, "ceil"), constant("i32", 2**31 - 1))
+    return builder.select(fits, _truncate(builder, value), constant("i32", 2**31 - 1))
 
 
 def _dot_pairs(builder: Builder, left: Leaf, right: Leaf) -> Leaf:
@@ -181,7 +181,7 @@ def _dot_pairs(builder: Builder, left: Leaf, right: Leaf) -> Leaf:
 PRIMITIVES: dict[str, Callable[..., Leaf]] = {
     "floor_int": lambda builder, value: _round(builder, value, "floor"),
     "ceil_int": lambda builder, value: _round(builder, value, "ceil"),
-    "ceil_saturated": _ceil_saturated,
+    "saturating_int": _saturating_int,
     "float_bits": lambda builder, value: builder.convert("bitcast", value, "i32"),
     "bits_float": lambda builder, bits: builder.convert("bitcast", bits, "float"),
     "trailing_zeros": lambda builder, bits: builder.elementwise("cttz", bits, flags=("i1 false",)),

@@ -45,9 +45,9 @@ def ceil_int(value: float, /) -> int:
 
 
 @_primitive(F32, result=I32)
-def ceil_saturated(value: float, /) -> int:
-    """Round up, to the nearest that i32 holds; NaN gives its maximum. On Xtensa this is one instruction."""
-    return ceil_int(value) if F32(value) < 2**31 else 2**31 - 1
+def saturating_int(value: float, /) -> int:
+    """Truncate, to the nearest that i32 holds; NaN gives its maximum. On Xtensa this is one instruction."""
+    return int(max(float(F32(value)), -(2.0**31))) if F32(value) < 2**31 else 2**31 - 1
 
 
 @_primitive(F32, result=I32)

@@ -34,6 +34,7 @@ from jetpy.spec import (
     load_pair,
     offset,
     record,
+    saturating_int,
     spec,
     struct,
     trailing_zeros,
@@ -114,6 +115,7 @@ def floats(a: f32, b: f32, out: Array[i64], at: i32) -> None:
     out[at + 7] = ceil_int(a)
     out[at + 8] = i64(a)
     out[at + 9] = i32(a < b) + 2 * i32(a >= b) + 4 * i32(a != b) + 8 * i32(a < math.inf)
+    out[at + 10] = saturating_int(a)
 
 
 def floats_reference(a, b):
@@ -124,6 +126,7 @@ def floats_reference(a, b):
         *(rounding(a) if abs(a) < 2**31 else LOWEST for rounding in (int, math.floor, math.ceil)),
         int(a) if abs(a) < 2.0**63 else -(2**63),
         (a < b) + 2 * (a >= b) + 4 * (a != b) + 8 * (a < math.inf),
+        int(max(a, LOWEST)) if a < 2**31 else 2**31 - 1,
     ]
 
 
@@ -138,9 +141,9 @@ def each_integer(a: Array[i32], b: Array[i32], out: Array[i64], count: i32) -> N
 @spec
 def each_float(a: Array[f32], b: Array[f32], out: Array[i64], count: i32) -> None:
     for i in range(count):
-        floats(a[i], b[i], out, i * 10)
+        floats(a[i], b[i], out, i * 11)
     for x in lanes(0, count):
-        floats(a[x], b[x], out, (count + x) * 10)
+        floats(a[x], b[x], out, (count + x) * 11)
 
 
 # Each case maps (value, limit, data) to a number; the limit is the same in every lane.

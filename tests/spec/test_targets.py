@@ -50,9 +50,9 @@ def test_the_c_is_quiet_and_freestanding_whatever_the_names(module_from, require
 
 def test_the_c_points_back_to_the_python(module_from):
     module = module_from(SOURCE)
-    source = emit_c({"draw": (module.span, {})}).source
+    source = emit_c({"draw": (module.span, {})}, hot=["draw"]).source
     assert f"/* {module.__name__}.py:15: span" in source
-    assert f"/* {module.__name__}.py:22 */\n    for (i32 x = 0; x < stop; x++)" in source
+    assert f"/* {module.__name__}.py:22 */\n    JET_UNROLL\n    for (i32 x = 0; x < stop; x++)" in source
     assert "JET_HOT void draw(" in source
     assert ">> JET_SHIFT" in source
 
