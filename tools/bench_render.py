@@ -195,7 +195,7 @@ def main() -> None:
     parser.add_argument("--upstream", help="a checkout of Lambert's chapel")
     parser.add_argument("--interfaces", action="store_true", help="also time the CLI and the C, at the first size")
     options = parser.parse_args()
-    sizes = [parse_size(text) for text in options.sizes.split(",")]
+    sizes = [size for text in options.sizes.split(",") if (size := parse_size(text))]
     heads = ["{}×{}: ms, peer's ms, ratio".format(*size) for size in sizes]  # noqa: RUF001
     print_head("Case", "Peer", *heads, *["CLI ms", "C ms"] * options.interfaces)
     for group in options.groups or GROUPS:

@@ -78,6 +78,8 @@ def lay_sprite(engine: Engine, sprite: Sprite, laid: ScreenSprite) -> bool:
     laid.key = sprite.key
     laid.color = color565(sprite.color)
     laid.flags = sprite.flags
+    glows = sprite.flags & SpriteFlag.ADD != 0 and sprite.key <= 0  # adding a black key changes nothing
+    laid.smooth = zoom != 1.0 and (sprite.mask != NONE or glows)
     return True
 
 

@@ -1,6 +1,7 @@
 """Compositing Sprite2D on rows of the output."""
 
 from jetpy.kernels.blending import add, alpha255, alpha256, over255, swap_bytes
+from jetpy.kernels.samplers import Neighbours, bilinear
 from jetpy.kernels.state import ScreenSprite
 from jetpy.kernels.tables import NONE, SpriteFlag
 from jetpy.spec import Array, Const, i32, lanes, load_cell, offset, record, spec, u8, u16, u32
@@ -16,10 +17,15 @@ class SpriteList:
     masks: Array[u8]
 
 
+@record
+class Between:
+    first: i32
+    second: i32
+    share: i32  # of the second, 0..1023
+
+
 @spec(inline=True)
-def picture_position(pixels: i32, step: u32, size: i32, flipped: bool, mirrored: bool) -> i32:
-    """The texel shown this many pixels from the sprite's own left or top edge."""
-    position = i32(u32(pixels) * step >> 16)
+def texel_at(position: i32, size: i32, flipped: bool, mirrored: bool) -> i32:
     if mirrored:
         position = min(position, 2 * size - 1 - position)
     elif flipped:
@@ -28,11 +34,62 @@ def picture_position(pixels: i32, step: u32, size: i32, flipped: bool, mirrored:
 
 
 @spec(inline=True)
+def picture_position(pixels: i32, step: u32, size: i32, flipped: bool, mirrored: bool) -> i32:
+    """The texel shown this many pixels from the sprite's own left or top edge."""
+    return texel_at(i32(u32(pixels) * step >> 16), size, flipped, mirrored)
+
+
+@spec(inline=True)
+def texels_about(pixels: i32, step: u32, size: i32, flipped: bool, mirrored: bool) -> Between:
+    """Likewise the two on either side of the pixel's centre."""
+    position = i32((u32(pixels) * step + (step >> 1)) >> 6) - 512
+    before = position >> 10
+    return Between(
+        texel_at(before, size, flipped, mirrored), texel_at(before + 1, size, flipped, mirrored), position & 1023
+    )
+
+
+@spec(inline=True)
 def put_pixel(pixels: Array[u16], x: i32, color: i32, alpha: i32, adds: bool, swapped: Const[bool]) -> None:
     if adds or alpha != 255:
         under = swap_bytes(pixels[x]) if swapped else pixels[x]
         color = add(color, under) if adds else alpha255(color, under, alpha)
     pixels[x] = swap_bytes(color) if swapped else color
+
+
+@spec(inline=True)
+def put_coverage(pixels: Array[u16], x: i32, color: i32, covered: i32, adds: bool, swapped: Const[bool]) -> None:
+    if covered != 0:
+        put_pixel(pixels, x, alpha256(color, 0, covered + 1) if adds else color, covered, adds, swapped)
+
+
+@spec(inline=False)
+def composite_smoothly(
+    listed: SpriteList, sprite: ScreenSprite, pixels: Array[u16], width: i32, y: i32, swapped: Const[bool]
+) -> None:
+    """Lettering and glows on an output unlike the canvas, where whole texels would show as blocks or drop out."""
+    left, flags, step, size = sprite.left, sprite.flags, sprite.step, sprite.width
+    adds, flipped, mirrored = (
+        flags & SpriteFlag.ADD != 0,
+        flags & SpriteFlag.FLIP_X != 0,
+        flags & SpriteFlag.MIRROR_X != 0,
+    )
+    flip_y, mirror_y = flags & SpriteFlag.FLIP_Y != 0, flags & SpriteFlag.MIRROR_Y != 0
+    rows = texels_about(y - sprite.top, step, sprite.height, flip_y, mirror_y)
+    above, below = rows.first * size, rows.second * size
+    for x in lanes(max(left, 0), min(sprite.right, width)):
+        at = texels_about(x - left, step, size, flipped, mirrored)
+        if sprite.mask != NONE:
+            mask = offset(listed.masks, sprite.mask)
+            upper = mask[above + at.first] * (1024 - at.share) + mask[above + at.second] * at.share
+            lower = mask[below + at.first] * (1024 - at.share) + mask[below + at.second] * at.share
+            covered = (upper * (1024 - rows.share) + lower * rows.share) >> 20
+            put_coverage(pixels, x, sprite.color, over255(covered * sprite.alpha), adds, swapped)
+        else:
+            texels = offset(listed.texels, sprite.texels)
+            upper = texels[above + at.first] | texels[above + at.second] << 16
+            lower = texels[below + at.first] | texels[below + at.second] << 16
+            put_pixel(pixels, x, bilinear(Neighbours(upper, lower, at.share, rows.share)), sprite.alpha, adds, swapped)
 
 
 @spec(inline=True)
@@ -48,6 +105,10 @@ def composite_sprite(
             put_pixel(pixels, x, color, alpha, adds, swapped)
         return
 
+    if sprite.smooth:
+        composite_smoothly(listed, sprite, pixels, width, y, swapped)
+        return
+
     flip_y, mirror_y = flags & SpriteFlag.FLIP_Y != 0, flags & SpriteFlag.MIRROR_Y != 0
     first = picture_position(y - sprite.top, step, sprite.height, flip_y, mirror_y) * size
     flipped, mirrored = flags & SpriteFlag.FLIP_X != 0, flags & SpriteFlag.MIRROR_X != 0
@@ -55,8 +116,7 @@ def composite_sprite(
         mask = offset(listed.masks, sprite.mask + first)
         for x in lanes(start, stop):
             covered = over255(mask[picture_position(x - left, step, size, flipped, mirrored)] * alpha)
-            if covered != 0:
-                put_pixel(pixels, x, alpha256(color, 0, covered + 1) if adds else color, covered, adds, swapped)
+            put_coverage(pixels, x, color, covered, adds, swapped)
         return
 
     texels = offset(listed.texels, sprite.texels + first)

@@ -179,6 +179,7 @@ class ScreenSprite:
     color: i32
     alpha: i32
     flags: i32
+    smooth: bool
 
 
 @struct

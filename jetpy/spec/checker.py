@@ -79,9 +79,10 @@ class FunctionChecker(ExpressionChecker):
         if isinstance(node.value, ast.Constant):
             return []
         value = self.expression(node.value)
-        if not isinstance(value, ir.Call | ir.TableCall) and getattr(value, "name", None) != "atomic_add":
-            raise self.refusal("this value is not used; assign it or remove it")
-        return [ir.Evaluate(self.line, value)]
+        match value:
+            case ir.Call() | ir.TableCall() | ir.PrimitiveCall(name="atomic_add"):
+                return [ir.Evaluate(self.line, value)]
+        raise self.refusal("this value is not used; assign it or remove it")
 
     def _check_Assign(self, node: ast.Assign) -> Statements:
         statements: Statements = []

@@ -15,7 +15,7 @@ import pygame
 class Pygame:
     def __init__(self, scene: Any, size: tuple[int, int]) -> None:
         self.target = pygame.Surface(size, depth=16)
-        self.blits = [
+        self.blits: list[Any] = [
             (self._surface(sprite), (sprite.x, sprite.y), None, pygame.BLEND_RGB_ADD * (sprite.blend == "add"))
             for sprite in scene.children
         ]
