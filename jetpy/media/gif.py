@@ -24,7 +24,7 @@ MIN_PROBE_SPACING = 8
 PROBE_PIXELS = 50_000
 BIT_PRICE = 0.95
 """The squared error worth one bit, as a multiple of the error that one palette would give the whole film."""
-MAX_BIT_PRICE = 90
+MAX_BIT_PRICE = 91
 LONG_FILM_FRAMES = 1500
 PASSAGE_BIT_PRICE = 8
 """The most that a passage pays, as a multiple of its own palette's error. So one with few colours stays exact."""
