@@ -32,23 +32,19 @@ class Size(NamedTuple):
 SYSTEM = {"driver": Size(183_500, 73_250), "interrupt": Size(164_400, 63_950)}
 PSRAM_DRIVER = Size(8_700, 5_900)
 
-LESS_WORKING_MEMORY = (
-    "use fewer nodes, show fewer triangles at once, do without the cached filter's hot cache (--filter bilinear), or "
-    "use a board with more PSRAM"
-)
-
 COMMAND_BYTES_PER_ROW = 6
 # ESP-IDF's SPI master guide: three polled transactions at 11 microseconds, and one queued at 26.
 DRIVER_SECONDS_PER_ROW = 59e-6
 
 
 class Needs(NamedTuple):
-    """An engine's sizes, in bytes."""
+    """What an engine asks for. Sizes are in bytes."""
 
     code: CodeSize
     pack: int
     fast: int
     bulk: int
+    has_hot_cache: bool = False
 
 
 @dataclass(frozen=True)
@@ -118,7 +114,7 @@ def budget_for(board: Board, options: Options, placement: Placement, needs: Need
             "working memory": needs.bulk,
             "heap records": PSRAM_HEAP_OVERHEAD * starts_psram,
         },
-        "leave the pack in flash (--pack flash)" if placement.pack_in_psram else LESS_WORKING_MEMORY,
+        f"{psram_saving(placement, needs)}, or use a board with more PSRAM",
     )
     internal = Memory(
         "Internal RAM",
@@ -134,6 +130,14 @@ def budget_for(board: Board, options: Options, placement: Placement, needs: Need
         KEPT_FREE,
     )
     return Budget(flash, psram, internal)
+
+
+def psram_saving(placement: Placement, needs: Needs) -> str:
+    if placement.pack_in_psram:
+        return "leave the pack in flash (--pack flash)"
+    if needs.has_hot_cache:
+        return "do without the hot cache (--filter bilinear or --filter nearest)"
+    return "use fewer nodes, or show fewer triangles at once"
 
 
 def link_ceiling(board: Board, scanout: str) -> float:

@@ -82,7 +82,8 @@ def plan_firmware(scene: Scene, board: Board, options: Options) -> Firmware:
 
 
 def needs_of(engine: Engine) -> Needs:
-    return Needs(code_size(engine.files["jet_kernels.c"]), len(engine.pack), engine.fast_bytes, engine.bulk_bytes)
+    code = code_size(engine.files["jet_kernels.c"])
+    return Needs(code, len(engine.pack), engine.fast_bytes, engine.bulk_bytes, engine.build.has_hot_cache)
 
 
 def layer_files(board: Board, options: Options, placement: Placement) -> dict[str, bytes]:

@@ -37,7 +37,7 @@ def output(command, folder):
 def test_a_project_links_to_a_valid_image_within_its_budget(tmp_path, case):
     name, board, options = CASES[case]
     firmware = plan_firmware(load_board_scene(name, None, board), board, options)
-    project = tmp_path / "project"
+    project = tmp_path / "my project"
     firmware.write(project)
     idf = find_idf()
     log = output([*idf, "build"], project)

@@ -172,7 +172,9 @@ def test_the_bench_notices_a_ring_that_is_refilled_too_early(tmp_path):
     assert "ThreadSanitizer: data race" in hardware_bench.run(tmp_path, 4).stderr
 
 
-def test_an_sdkconfig_left_from_another_board_stops_the_build(tmp_path):
-    engine = write_probe(tmp_path, SMALL, psram=True)
-    (tmp_path / "sdkconfig.defaults").write_text("CONFIG_ESPTOOLPY_FLASHSIZE_16MB=y\n")
+@pytest.mark.parametrize(("psram", "left"), [(True, []), (False, ["SPIRAM", "SPIRAM_MODE_QUAD"])])
+def test_an_sdkconfig_left_from_another_board_stops_the_build(tmp_path, psram, left):
+    engine = write_probe(tmp_path, SMALL, psram=psram)
+    switches = ["ESPTOOLPY_FLASHSIZE_16MB", *left]
+    (tmp_path / "sdkconfig.defaults").write_text("".join(f"CONFIG_{switch}=y\n" for switch in switches))
     assert "sdkconfig was made for another board" in hardware_bench.build(tmp_path, engine).stderr
