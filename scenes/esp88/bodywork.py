@@ -79,14 +79,14 @@ def tyre(segments: int) -> Quads:
     for a, b in pairwise(circle(RADIUS, segments)):
         quads.add([a + inner, b + inner, b + outer, a + outer], (18, 18, 32))
     for corners in disc(outer, RADIUS, segments):
-        quads.add(corners, (14, 14, 26)).add(corners[::-1] + inner - outer, (34, 36, 66))
+        quads.add(corners, (14, 14, 26)).add(corners[::-1] + inner - outer, (18, 18, 36))
     return quads
 
 
 def chassis() -> Quads:
     """The floor pan, and the dark that shows through the wheel arches."""
-    pan = Quads().add([(-0.86, SILL, -2.2), (0.86, SILL, -2.2), (0.86, SILL, 1.9), (-0.86, SILL, 1.9)], (22, 22, 48))
-    pan.add([(-0.86, SILL, 1.9), (0.86, SILL, 1.9), (0.6, SILL, 2.35), (-0.6, SILL, 2.35)], (22, 22, 48))
+    pan = Quads().add([(-0.86, SILL, -2.2), (0.86, SILL, -2.2), (0.86, SILL, 1.9), (-0.86, SILL, 1.9)], (18, 18, 36))
+    pan.add([(-0.86, SILL, 1.9), (0.86, SILL, 1.9), (0.6, SILL, 2.35), (-0.6, SILL, 2.35)], (18, 18, 36))
     pan.pair([(0.62, 0.8, -2.1), (0.62, 0.66, 2), (0.62, SILL, 2), (0.62, SILL, -2.1)], BLACK)
     for z in (-AXLE - 0.44, -AXLE + 0.44, AXLE - 0.44, AXLE + 0.44):
         pan.blade(-0.9, 0.9, z, SILL, 0.66, BLACK)

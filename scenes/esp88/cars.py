@@ -14,8 +14,14 @@ from .painting import BLUE, CYAN, RED, WHITE, Color
 from .quads import Quads
 from .street import CARS, SHADOWS, STREAKS
 
-COUPE = (-2.2, 0.88, 0.88), (-1.8, 0.98, 0.91), (-1, 0.98, 0.89), (0, 0.93, 0.84), (1, 0.96, 0.85), (1.8, 0.94, 0.77), (2.15, 0.84, 0.62), (2.35, 0.62, 0.48)  # fmt: skip
-COUPE_CABIN = (-1.95, 0.6, 0.95), (-1.2, 0.72, 1.15), (-0.6, 0.76, 1.26), (0.1, 0.76, 1.25), (0.6, 0.74, 1.08), (1.15, 0.62, 0.89)  # fmt: skip
+COUPE = (
+    *((-2.2, 0.88, 0.88), (-1.8, 0.98, 0.91), (-1, 0.98, 0.89), (0, 0.93, 0.84)),
+    *((1, 0.96, 0.85), (1.8, 0.94, 0.77), (2.15, 0.84, 0.62), (2.35, 0.62, 0.48)),
+)
+COUPE_CABIN = (
+    *((-1.95, 0.6, 0.95), (-1.2, 0.72, 1.15), (-0.6, 0.76, 1.26)),
+    *((0.1, 0.76, 1.25), (0.6, 0.74, 1.08), (1.15, 0.62, 0.89)),
+)
 SALOON = (-2.2, 0.88, 0.92), (1.8, 0.94, 0.88), (2.3, 0.8, 0.72)
 SALOON_CABIN = (-1.6, 0.76, 0.95), (-1, 0.82, 1.42), (0.3, 0.82, 1.42), (1.05, 0.76, 0.92)
 HEADLIGHT = (240, 250, 255)
@@ -59,7 +65,7 @@ def ghost() -> jetpy.Mesh:
 
 def distant_saloon(color: Color) -> jetpy.Mesh:
     quads, paint, glass = Quads(), np.multiply(color, (0.5, 0.5, 0.66)), (20, 24, 52)
-    quads.floor(-0.9, 0.9, -2.2, 2.3, np.multiply(color, 0.75), y=0.88).blade(-0.9, 0.9, 0, 0, SILL, BLACK)
+    quads.floor(-0.9, 0.9, -2.2, 2.3, np.multiply(color, 0.75), y=0.88)
     quads.pair([(0.9, 0.88, -2.2), (0.9, 0.88, 2.3), (0.9, 0.1, 2.3), (0.9, 0.1, -2.2)], paint)
     quads.pair([(0.6, 1.4, -1), (0.6, 1.4, 0.3), (0.8, 0.88, 1), (0.8, 0.88, -1.6)], glass)
     quads.floor(-0.6, 0.6, -1, 0.3, paint, y=1.4)
@@ -69,6 +75,11 @@ def distant_saloon(color: Color) -> jetpy.Mesh:
             glass,
         )
         quads.wall((-0.9 * side, z), (0.9 * side, z), 0.1, 0.88, paint * 0.6)
+        quads.wall((-0.9 * side, z), (0.9 * side, z), 0, 0.36, BLACK)
+        axle = side * AXLE
+        quads.pair(
+            [(0.9, 0.6, axle - 0.25), (0.9, 0.6, axle + 0.25), (0.9, 0, axle + 0.35), (0.9, 0, axle - 0.35)], BLACK
+        )
     return quads.mesh()
 
 

@@ -12,7 +12,6 @@ from .painting import AMBER, CYAN, MINT, PINK, RED, VIOLET, Picture, direct, gra
 from .quads import Quads
 
 PANEL = 0.6  # the z of the instruments
-SPEEDOMETER = (0, 0.8, PANEL)
 # The bars of a seven-segment digit as (x0, y0, x1, y1), and those that each digit lights.
 BARS = (0, 0, 1, 0), (1, 0, 1, 1), (1, 1, 1, 2), (0, 2, 1, 2), (0, 1, 0, 2), (0, 0, 0, 1), (0, 1, 1, 1)
 DIGITS = "012345", "12", "01346", "01236", "1256", "02356", "023456", "012", "0123456", "012356"
@@ -97,7 +96,7 @@ def cockpit(art: Art, speed: jetpy.Track) -> jetpy.Group:
     scanner.add(Quads().wall((-0.09, 0), (0.09, 0), -0.03, 0.03, glow_patch(RED)).mesh(art.glow))
 
     frames = direct(np.vstack([digit(lit) for lit in DIGITS]), frames=10)
-    display = jetpy.Group(position=SPEEDOMETER)
+    display = jetpy.Group(position=(0, 0.8, PANEL), name="speedometer")
     for x, place in ((-0.085, 10), (-0.005, 1)):
         shown = jetpy.Track(
             {time: int(mph) // place % 10 for time, mph in zip(speed.times, speed.values, strict=True)}, "step"

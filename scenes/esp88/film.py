@@ -59,7 +59,7 @@ def flares(cut: Cut, color: Color, *places: Any, **properties: Any) -> None:
 def film(indexed: bool) -> jetpy.Scene:
     art = Art(indexed)
     scene = jetpy.Scene(depth="painter", duration=CUT_TIMES[-1], canvas=(480, 320), background=NIGHT)
-    scene.highlights = [(6, 8), (19, 21), (31, 33), (50.5, 52.5), (67.5, 69.5), (83, 85), (94.5, 96.5)]
+    scene.highlights = [(6, 7.5), (20, 21.5), (32, 33.5), (51, 52.5), (74.5, 76), (83.5, 85.5), (94.5, 96.5)]
     scene.add(street(art, ODOMETER, HALF_WIDTH, WET).update(visible=Track({0: False, 12: True, 93: False}, "step")))
     scene.add(jetpy.Sprite2D(size=(480, 12), y=y, color="black") for y in (0, 308))
     river, inside, garage = riverside(art), cockpit(art, SPEED), Garage(art)
@@ -100,24 +100,26 @@ def film(indexed: bool) -> jetpy.Scene:
 
     # The street stands still here, so the camera is a bystander.
     cut = next(cuts).update(name="Boulevard")
-    path = {0: (-1.8, 0, -44), 1.5: (-1.8, 0, -22), 2.2: (-1.5, 0, -15), 2.8: (-0.2, 0, -11), 3.4: (1.3, 0, -8), 4: (1.8, 0, -5.5), 4.8: (1.8, 0, -1), 5.6: (1.8, 0, 5), 7: (1.8, 0, 20), 11: (1.8, 0, 80)}  # fmt: skip
+    braking = {0: (-1.8, -44), 1.5: (-1.8, -22), 2.2: (-1.5, -15), 2.8: (-0.2, -11), 3.4: (1.3, -8)}
+    leaving = {4: (1.8, -5.5), 4.8: (1.8, -1), 5.6: (1.8, 5), 7: (1.8, 17), 11: (1.8, 62)}
+    path = Track(braking | leaving).map(lambda place: (place[0], 0, place[1]))
     skid = Track({1.8: (0, 0, 0), 2.8: (0, 42, 0), 3.9: (0, -10, 0), 4.6: (0, 0, 0)}, "smooth")
-    gaze = Track({time: (x, 1, z) for time, (x, _, z) in path.items()})
+    gaze = path.map(lambda place: (place[0], 1, place[2]))
     cut.camera = Camera((5.6, 0.9, 0), look_at=gaze, fov=Track({0: 30, 2.8: 42, 4.8: 66, 11: 52}, "smooth"), near=0.1)
-    cut.add(garage.driving(position=Track(path), rotation=skid))
-    cut.add(garage.saloon(TAXI, position=lane(-5, 5.5, 5)))
-    cut.add(garage.police(position=lane(1.6, 7.6, 13)), garage.police(position=lane(-1.8, 7, 13)), rain((3, 4, 0)))
+    cut.add(garage.driving(position=path, rotation=skid))
+    cut.add(garage.saloon(TAXI, position=lane(-4.6, 5, 2.8)))
+    cut.add(garage.police(position=lane(1.6, 8.7, 11)), garage.police(position=lane(-1, 7.1, 11)), rain((3, 4, 0)))
 
     cut = next(cuts).update(name="Pursuit")
     cut.camera = camera(
         (0, (-3.4, 2.4, -13), (0, 0.8, 0), 62),
         (3, (-4.6, 1.7, -12), (-1, 0.8, 0), 62),
-        (3, (-0.2, 0.8, 7.5), (-0.6, 1.1, -4), 60),
-        (6, (0, 1, 6.5), (1.4, 1.1, -4), 60),
+        (3, (2.6, 0.8, 6.8), (-1.4, 1, -3), 56),
+        (6, (4.8, 1, 6.4), (0.8, 1, -2), 60),
         (6, (4.5, 4.6, 9), (0.6, 0, -2.5), 58),
         (9.5, (1.5, 3.6, 8.5), (-1.6, 0.3, -3), 58),
         (9.5, (-4.6, 1.2, 5.5), (-1, 0.9, -2), 62),
-        (14, (-3, 1.7, 4.5), (1, 0.8, -2), 62),
+        (14, (-2.4, 1.6, 5.6), (1.8, 0.8, -1.4), 62),
     )
     cut.add(garage.driving(**weave(0)), garage.police(**weave(-7.5)), garage.police(**weave(-14)))
     traffic = (TAXI, 1.8, 2), (ROSE, -1.8, 6), (TEAL, 1.8, 10), (TAXI, -5.4, 7.6)
@@ -145,7 +147,7 @@ def film(indexed: bool) -> jetpy.Scene:
     )
     climb = Track({0: (0, 0.75, 0), 0.6: (0, 1.1, 0.2), 1.3: (0, 2.2, 0.9), 2.2: (0, 4, 2), 5: (0, 10.4, 7)})
     cut.add(garage.coupe(STOPPED, FOLDED, climb, Track({0: (0, 0, 0), 1.4: (-18, 0, 0), 5: (-22, 0, -10)}, "smooth")))
-    cut.add(garage.police(position=lane(x, passing, -3)) for x, passing in ((-3.6, -1.5), (4, -2.2)))
+    cut.add(garage.police(position=lane(x, passing, -1.6)) for x, passing in ((-4.8, -1), (-1.8, -3)))
     flares(cut, CYAN, (-0.5, 0.29, -2.2), (0.5, 0.29, -2.2), visible=Track({0: True, 2.2: False}, "step"))
 
     cut = next(cuts).update(name="Above It All", background=HIGH_NIGHT)

@@ -17,8 +17,9 @@ LOT, LOTS = 16, 10
 LENGTH = LOT * LOTS
 SHOP_HEIGHT, FLOOR, PAVEMENT = 4.8, 3.0, 2.2
 IRON, GABLE = (10, 8, 22), (14, 10, 36)
-# The order of drawing.
-DISTANCE, GROUND, PUDDLES, MIRROR, MARKINGS, SHADOWS, STREAKS, GABLES, WALLS, MIST, SIGNAGE, CARS, RAIN = range(13)
+# The order of drawing: what lies on or under the road, then what stands on it.
+DISTANCE, GROUND, PUDDLES, LAMPLIGHT, MIRROR, MARKINGS, SHADOWS, STREAKS = range(-8, 0)
+GABLES, WALLS, MIST, SIGNAGE, CARS, RAIN = range(1, 7)
 
 
 def rolling(odometer: jetpy.Track, start: float, period: float, direction: int = -1) -> jetpy.Track:
@@ -63,7 +64,7 @@ def building(art: Art, number: int, wet: jetpy.Track, **properties: Any) -> jetp
         lot.add(
             lamppost.mesh(group=SIGNAGE, lods=[(50, None)]),
             halo.mesh(art.glow, group=SIGNAGE, bias=1),
-            streak.mesh(art.glow, group=MARKINGS, lods=[(50, None)], sort="none", visible=wet),
+            streak.mesh(art.glow, group=LAMPLIGHT, lods=[(50, None)], sort="none", visible=wet),
         )
     return lot
 
@@ -108,7 +109,7 @@ def lanterns(art: Art, z: float) -> jetpy.Mesh:
 def mirrored(subject: jetpy.Node) -> jetpy.Group:
     """A true reflection for a close-up, dimmed by a film of water over the road."""
     water = Quads().floor(-20, 20, -60, 60, (18, 14, 44)).mesh(jetpy.Material(alpha=115))
-    return jetpy.Group(jetpy.Mirror(subject), water, layer="normal", group=MIRROR, sort="none")
+    return jetpy.Group(jetpy.Mirror(subject), water, layer="normal", group=MIRROR, sort="none", name="reflection")
 
 
 def rain(center: Any, wind: float = 0, count: int = 70) -> jetpy.Emitter:
