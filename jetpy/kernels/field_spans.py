@@ -129,7 +129,7 @@ def step_pixels(
             knot = Knot(
                 saturating_int(u.value), saturating_int(v.value), clamp(saturating_int(fog.value), 0, FOG_STEPS)
             )
-            color = planes.flat_tint if variant.tint == Tint.FLAT else whole_levels(levels, variant)
+            color = whole_levels(levels, variant) if variant.tint_varies else planes.flat_tint
             shade_pixel(paint, planes, row, Pixel(x, dx, inverse_z, nearness, knot, color), lens, time, variant)
         u, v, fog = advanced(u, variant.perspective), advanced(v, variant.perspective), advanced(fog, True)
         levels = Channels(levels.red + steps.red, levels.green + steps.green, levels.blue + steps.blue)

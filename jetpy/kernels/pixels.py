@@ -110,7 +110,7 @@ def row_of(engine: Engine, worker: Worker, paint: Paint, y: i32, dy: f32, alpha:
 
 @spec(inline=True)
 def tint_at(planes: Planes, dx: f32, dy: f32, variant: Const[Variant]) -> Channels:
-    if variant.tint in (Tint.NONE, Tint.FLAT):
+    if not variant.tint_varies:
         return planes.flat_tint
     tint, tops = vector_at(planes.tint, dx, dy), tint_tops(variant)
     return Channels(

@@ -143,7 +143,7 @@ def planes_of(engine: Engine, triangle: Triangle, environment: bool, variant: Co
             us = Vec3(us.x, nearest_repeat(us.y, us.x), nearest_repeat(us.z, us.x))
         u = mapping_plane(basis, us, inverse_z, variant)
         v = mapping_plane(basis, corner_values(engine.v, triangle), inverse_z, variant)
-    if variant.tint == Tint.FLAT:
+    if variant.tint != Tint.NONE and not variant.tint_varies:
         flat_tint = unpack_channels(engine.tints[triangle.a])
     elif variant.tint != Tint.NONE:
         one = f32(RAMP_ONE if variant.stepped else 1)

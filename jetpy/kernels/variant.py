@@ -74,6 +74,7 @@ class Variant(NamedTuple):
     perspective: bool = False  # textured or custom-shaded, and not affine
     texture_fade: bool = False
     tint: Tint = Tint.NONE
+    vertex_colors: bool = False  # under Phong shading, its corners may differ in colour
     lit: bool = False  # its vertices need normals
     blend: Blend = Blend.REPLACE
     alpha: Alpha = Alpha.OPAQUE
@@ -114,6 +115,10 @@ class Variant(NamedTuple):
     @property
     def unclamped(self) -> "Variant":
         return self._replace(sampling=self.sampling._replace(address=Address.WRAP))
+
+    @property
+    def tint_varies(self) -> bool:
+        return self.tint == Tint.SMOOTH or self.vertex_colors
 
     @property
     def translucent(self) -> bool:

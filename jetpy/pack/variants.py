@@ -46,13 +46,15 @@ def mesh_variants(
         sampling = Sampling(
             member(Storage, texture.storage), member(Filter, texture.filter), member(Address, texture.address)
         )
+    tint = _tint(material, meshes)
     variant = Variant(
         sampling=sampling,
         oversized=texture is not None and texture.storage == "tiled" and max(texture.levels[0].shape) > JET_STEPS,
         keyed=texture is not None and texture.key is not None,
         perspective=material.perspective and (texture is not None or material.shader is not None),
         texture_fade=texture is not None and material.texture_fade is not None,
-        tint=_tint(material, meshes),
+        tint=tint,
+        vertex_colors=tint == Tint.PHONG and any(mesh.colors is not None for mesh in meshes),
         lit=material.lit,
         blend=member(Blend, material.blend),
         depth_test=depth_test,
