@@ -217,6 +217,10 @@ def check_sampler(case: Entry, file: Entry, compiler: Compiler) -> Results:
     yield "sampler", sampled(texture, case, u, v, compiler), expected
     if texture.filter == "cached":
         return  # In a scene, the cache chooses its own pages.
+    if max(texture.size) > JET_STEPS:
+        # A scene samples so large a texture on a finer grid than Jet's, and so clamps to a step further out.
+        clamps = texture.address == "clamp" or texture.storage == "tiled"
+        u, v = (np.minimum(each, (JET_STEPS - 1) / JET_STEPS) if clamps else each for each in (u, v))
     side = int(len(u) ** 0.5) + 1
     uvs = np.resize(np.stack([u, v], axis=1), (side * side, 2)).repeat(3, axis=0)
     for name, parity in (("frame", None), ("field", 1)):

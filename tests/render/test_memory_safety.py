@@ -1,5 +1,7 @@
 """No scene makes the engine write outside its arrays, or the two back ends disagree."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,8 @@ import jetpy
 from jetpy.port.engine import generate_engine
 from jetpy.port.verify import first_difference
 from jetpy.render import machine
+from jetpy.render.frames import FramePlayer
+from jetpy.spec.host_c import compile_c_kernels
 from tests.render.busy import EFFECTS, busy_scene, hostile_scene
 from tests.render.reference import SIZE
 
@@ -52,6 +56,20 @@ def test_a_frame_that_outgrows_its_arrays_is_drawn_whole(guarded):
     room = renderer.machine.capacity
     assert renderer.render().rgb565.all()
     assert renderer.machine.capacity > room
+
+
+def test_the_c_draws_whole_frames_of_hostile_scenes_as_the_desktop_does(require):
+    require("cc")
+
+    @cache
+    def through_c(function, **consts):
+        return compile_c_kernels({"jet_entry": (function, consts)}, ["-O0"])["jet_entry"]
+
+    pixels = np.empty(SIZE[::-1], np.uint16)
+    for seed in range(40):
+        renderer = jetpy.Renderer(hostile_scene(seed), SIZE)
+        FramePlayer(machine.Machine(renderer.machine.build, 1, through_c)).play(0.1, pixels)
+        assert np.array_equal(pixels, renderer.render(0.1).rgb565), seed
 
 
 def test_effects_and_custom_shaders_reach_the_boards_c(require):

@@ -118,7 +118,7 @@ def test_a_billboard_faces_the_camera():
 
 
 def test_levels_of_detail_change_with_distance_except_in_hd():
-    levels = [(3, jetpy.plane(2, 2).update(rotation=(0, 0, 0))), (6, None)]
+    levels = [(3, jetpy.plane(2, 2)), (6, None)]
     ground = jetpy.plane(2, 3, lods=levels, material=jetpy.Material(cull="none"))
 
     def triangles(distance, profile):
