@@ -445,7 +445,7 @@ def test_integer_arithmetic(kernels, random):
 def test_float_arithmetic(kernels, random):
     edges = [0.0, -0.0, 0.5, -0.5, 1, -3, 1e-42, 2**31, -(2**31), 2**31 - 128, -3e9, 1e19, np.inf, -np.inf, np.nan]
     a, b = all_pairs(edges, random.normal(0, 50, COUNT).astype(np.float32))
-    out = np.zeros((2, a.size, 10), np.int64)
+    out = np.zeros((2, a.size, 11), np.int64)
     kernels["each_float"](a, b, out, a.size)
     expected = [floats_reference(*pair) for pair in zip(a, b, strict=True)]
     np.testing.assert_array_equal(out, [expected, expected])
