@@ -260,7 +260,7 @@ class FunctionChecker(ExpressionChecker):
         before, outside_lanes = set(self.assigned), self.outside_lanes
         if iterator is lanes:
             self.forbid_in_lanes("lanes loops cannot nest; use range(...) for one of them")
-            self.outside_lanes, self.function.has_lanes = before, True
+            self.outside_lanes = before
         self._define(node.target.id, start.type)
         body = self._loop_body(node, None if iterator is lanes else [])
         self.outside_lanes = outside_lanes

@@ -214,7 +214,6 @@ class Function:
     result: Type | None
     body: list[Statement] = field(default_factory=list)
     writes: bool = False
-    has_lanes: bool = False
     lanes_obstacle: tuple[Spec, int, str] | None = None  # Where and why a lanes loop cannot call it.
 
 
