@@ -33,6 +33,7 @@ from .quads import Patch
 
 ASPHALT = (16, 12, 33)
 WARM, COOL = (255, 196, 120), (130, 205, 255)
+# Facades are (wall, lamps, accent); shops, in pairs, (name, neon, lamps); and signs (word, letters, border).
 FACADES = (
     ((30, 22, 52), WARM, PINK),
     ((16, 28, 54), COOL, CYAN),

@@ -85,9 +85,11 @@ def tyre(segments: int) -> Quads:
 
 def chassis() -> Quads:
     """The floor pan, and the dark that shows through the wheel arches."""
-    pan = Quads().add([(-0.86, SILL, -2.2), (0.86, SILL, -2.2), (0.86, SILL, 1.9), (-0.86, SILL, 1.9)], (18, 18, 36))
+    pan = Quads()
+    for z in (-AXLE, AXLE):
+        pan.add([(-0.9, 0.72, z - 0.44), (0.9, 0.72, z - 0.44), (0.9, 0.72, z + 0.44), (-0.9, 0.72, z + 0.44)], BLACK)
+        pan.blade(-0.9, 0.9, z - 0.44, SILL, 0.72, BLACK).blade(-0.9, 0.9, z + 0.44, SILL, 0.68, BLACK)
+    pan.pair([(0.62, 0.8, -2.1), (0.62, 0.7, 1.9), (0.62, SILL, 1.9), (0.62, SILL, -2.1)], BLACK)
+    pan.add([(-0.86, SILL, -2.2), (0.86, SILL, -2.2), (0.86, SILL, 1.9), (-0.86, SILL, 1.9)], (18, 18, 36))
     pan.add([(-0.86, SILL, 1.9), (0.86, SILL, 1.9), (0.6, SILL, 2.35), (-0.6, SILL, 2.35)], (18, 18, 36))
-    pan.pair([(0.62, 0.8, -2.1), (0.62, 0.66, 2), (0.62, SILL, 2), (0.62, SILL, -2.1)], BLACK)
-    for z in (-AXLE - 0.44, -AXLE + 0.44, AXLE - 0.44, AXLE + 0.44):
-        pan.blade(-0.9, 0.9, z, SILL, 0.66, BLACK)
     return pan

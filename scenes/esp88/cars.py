@@ -12,7 +12,7 @@ from .art import Art, glow_patch
 from .bodywork import AXLE, BLACK, RADIUS, SILL, TRACK, body, cabin, chassis, disc, ends, tyre
 from .painting import BLUE, CYAN, RED, WHITE, Color
 from .quads import Quads
-from .street import CARS, SHADOWS, STREAKS
+from .street import CARS, MIRROR, SHADOWS, STREAKS
 
 COUPE = (
     *((-2.2, 0.88, 0.88), (-1.8, 0.98, 0.91), (-1, 0.98, 0.89), (0, 0.93, 0.84)),
@@ -148,6 +148,15 @@ class Garage:
         tyres, rims = self.wheels(roll, fold)
         car = Group(self.chassis, tyres, rims, self.shell, self.halos, position=lift, rotation=tilt, name="coupe")
         return Group(car, group=CARS, sort="together", **properties)
+
+    def reflection(self, coupe: Group) -> Group:
+        """A whole copy under the road, for close-ups. Painting it darker costs less than a translucent floor."""
+        paint = self.art.tinted_paint((130, 116, 160))
+        image = coupe.instance(scale=(1, -1, 1), group=MIRROR, sort="none", name="reflection")
+        for part in image.walk():
+            if getattr(part, "material", None) is self.art.paint:
+                part.material = paint
+        return image
 
     def driving(self, **properties: Any) -> Group:
         """The coupe on its wheels, with a sketch of its reflection."""

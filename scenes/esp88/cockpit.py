@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 import jetpy
 
 from .art import Art, glow_patch
-from .painting import AMBER, CYAN, MINT, PINK, RED, VIOLET, Picture, direct, gradient, lettering, neon, stamp
+from .painting import AMBER, CYAN, MINT, PINK, RED, VIOLET, Picture, gradient, lettering, light, neon, stamp
 from .quads import Quads
 
 PANEL = 0.6  # the z of the instruments
@@ -66,47 +66,50 @@ def yoke() -> jetpy.Mesh:
         grip.pair([a, c, d, b], (44, 40, 84)).pair([a, c, c + (d - c) / 7, a + (b - a) / 7], CYAN)
     grip.pair([(0, 0.03, 0), (0.055, 0.03, 0), (0.04, -0.06, 0), (0, -0.06, 0)], (26, 24, 54))
     grip.pair([(0, 0.012, 0), (0.025, 0.012, 0), (0, -0.018, 0), (0, -0.018, 0)], PINK)
-    steering = jetpy.Track(
-        {0: (0, 0, -7), 1.5: (0, 0, 9), 2.6: (0, 0, 2), 3.4: (0, 0, 5), 5: (0, 0, -7)}, "smooth", loop=5
+    turns = jetpy.Track({0: -7, 1.5: 9, 2.6: 2, 3.4: 5, 5: -7}, "smooth", loop=5)
+    return grip.mesh(position=(0, 0.655, 0.42), rotation=turns.map(lambda angle: (0, 0, angle)), layer="overlay")
+
+
+def interior() -> jetpy.Mesh:
+    """From far to near: the bonnet, the pillars, and the dashboard with its vents and piping."""
+    shell = Quads().add([(-0.55, 0.8, 2.1), (0.55, 0.8, 2.1), (0.9, 0.85, 0.9), (-0.9, 0.85, 0.9)], (78, 74, 140))
+    shell.add([(-0.9, 0.88, 0.9), (0.9, 0.88, 0.9), (0.9, 0.9, PANEL), (-0.9, 0.9, PANEL)], (14, 12, 30))
+    shell.pair([(0.32, 1.46, 0.4), (0.39, 1.46, 0.4), (0.8, 0.88, 0.8), (0.68, 0.88, 0.8)], (12, 10, 28))
+    shell.pair([(0.313, 1.46, 0.4), (0.32, 1.46, 0.4), (0.68, 0.88, 0.8), (0.668, 0.88, 0.8)], (130, 60, 170))
+
+    shell.wall((-0.9, PANEL), (0.9, PANEL), 0.2, 0.9, (8, 8, 20))
+    shell.pair([(0.42, 0.9, PANEL), (0.9, 0.9, PANEL), (0.9, 0.4, PANEL), (0.5, 0.67, PANEL)], (24, 20, 52))
+    for y in (0.85, 0.825, 0.8):
+        shell.pair([(0.5, y, PANEL), (0.68, y, PANEL), (0.68, y - 0.012, PANEL), (0.504, y - 0.012, PANEL)], (6, 6, 16))
+    shell.pair([(0.496, 0.673, PANEL), (0.5, 0.677, PANEL), (0.9, 0.41, PANEL), (0.9, 0.4, PANEL)], VIOLET)
+    shell.wall((-0.5, PANEL), (0.5, PANEL), 0.671, 0.677, VIOLET)
+    return shell.wall((-0.9, PANEL), (0.9, PANEL), 0.897, 0.903, PINK).mesh()
+
+
+def scanner(art: Art) -> jetpy.Group:
+    """Fourteen red lamps, lit one at a time, to and fro."""
+    lamps = Quads()
+    for x in 0.03 * (np.arange(14) - 6.5):
+        lamps.wall((x - 0.013, 0), (x + 0.013, 0), -0.008, 0.008, (70, 8, 18))
+    sweep = jetpy.Track({step / 20: (0.03 * (6.5 - abs(step - 13)), 0, 0) for step in range(26)}, "step", loop=1.3)
+    lit = Quads().wall((-0.013, 0), (0.013, 0), -0.008, 0.008, (255, 90, 70)).mesh(position=sweep)
+    lit.add(Quads().wall((-0.09, 0), (0.09, 0), -0.03, 0.03, glow_patch(RED)).mesh(art.glow))
+    return jetpy.Group(lamps.mesh(), lit, position=(0, 0.918, PANEL))
+
+
+def speedometer(speed: jetpy.Track) -> jetpy.Group:
+    face, unit = light(np.vstack([digit(lit) for lit in DIGITS]), frames=10), np.zeros((32, 96))
+    stamp(unit, lettering("MPH", 24, 6), 48, 16)
+    return jetpy.Group(
+        jetpy.quad((0.09, 0.135), position=(-0.04, 0, 0), material=face.copy(frame=speed.map(lambda mph: mph // 10))),
+        jetpy.quad((0.09, 0.135), position=(0.04, 0, 0), material=face.copy(frame=speed.map(lambda mph: mph % 10))),
+        jetpy.quad((0.072, 0.024), position=(0, -0.078, 0), material=light(neon(unit, AMBER, 2) * 0.7)),
+        position=(0, 0.803, PANEL),
+        name="speedometer",
     )
-    return grip.mesh(position=(0, 0.655, 0.42), rotation=steering)
 
 
 def cockpit(art: Art, speed: jetpy.Track) -> jetpy.Group:
-    """`speed` is on the scene's clock, as a material's tracks are."""
-    shell = Quads().add([(-0.55, 0.8, 2.1), (0.55, 0.8, 2.1), (0.9, 0.85, 0.9), (-0.9, 0.85, 0.9)], (78, 74, 140))
-    shell.add([(-0.9, 0.88, 0.9), (0.9, 0.88, 0.9), (0.9, 0.9, PANEL), (-0.9, 0.9, PANEL)], (14, 12, 30))
-    shell.wall((-0.9, PANEL), (0.9, PANEL), 0.2, 0.9, (8, 8, 20))
-    shell.pair([(0.32, 1.46, 0.4), (0.39, 1.46, 0.4), (0.8, 0.88, 0.8), (0.68, 0.88, 0.8)], (12, 10, 28))
-    shell.pair([(0.313, 1.46, 0.4), (0.32, 1.46, 0.4), (0.68, 0.88, 0.8), (0.668, 0.88, 0.8)], (130, 60, 170))
-    shell.pair([(0.42, 0.9, PANEL), (0.9, 0.9, PANEL), (0.9, 0.4, PANEL), (0.5, 0.67, PANEL)], (24, 20, 52))
-    shell.pair([(0.496, 0.673, PANEL), (0.5, 0.677, PANEL), (0.9, 0.41, PANEL), (0.9, 0.4, PANEL)], VIOLET)
-    for y in (0.85, 0.825, 0.8):
-        shell.pair([(0.5, y, PANEL), (0.68, y, PANEL), (0.68, y - 0.012, PANEL), (0.504, y - 0.012, PANEL)], (6, 6, 16))
-    shell.wall((-0.5, PANEL), (0.5, PANEL), 0.671, 0.677, VIOLET)
-    shell.wall((-0.9, PANEL), (0.9, PANEL), 0.897, 0.903, PINK)
-    for index in range(14):
-        shell.wall((0.03 * index - 0.208, PANEL), (0.03 * index - 0.182, PANEL), 0.91, 0.926, (70, 8, 18))
-    panel = Quads().wall((-0.42, PANEL), (0.42, PANEL), 0.685, 0.895).mesh(art.material(dashboard()))
-
-    sweep = jetpy.Track(
-        {step / 20: (0.03 * (6.5 - abs(step - 13)), 0.918, PANEL) for step in range(26)}, "step", loop=1.3
-    )
-    scanner = Quads().wall((-0.013, 0), (0.013, 0), -0.008, 0.008, (255, 90, 70)).mesh(position=sweep)
-    scanner.add(Quads().wall((-0.09, 0), (0.09, 0), -0.03, 0.03, glow_patch(RED)).mesh(art.glow))
-
-    frames = direct(np.vstack([digit(lit) for lit in DIGITS]), frames=10)
-    display = jetpy.Group(position=(0, 0.8, PANEL), name="speedometer")
-    for x, place in ((-0.085, 10), (-0.005, 1)):
-        shown = jetpy.Track(
-            {time: int(mph) // place % 10 for time, mph in zip(speed.times, speed.values, strict=True)}, "step"
-        )
-        display.add(Quads().wall((x, 0), (x + 0.09, 0), -0.06, 0.075).mesh(art.glow.copy(texture=frames, frame=shown)))
-    label = np.zeros((32, 96))
-    stamp(label, lettering("MPH", 24, 6), 48, 16)
-    display.add(
-        Quads()
-        .wall((-0.036, 0), (0.036, 0), -0.085, -0.061)
-        .mesh(art.glow.copy(texture=direct(neon(label, AMBER, 2) * 0.7)))
-    )
-    return jetpy.Group(shell.mesh(), panel, scanner, display, layer="overlay", sort="none")
+    """`speed` is in whole miles an hour and, like any track of a material, on the scene's clock."""
+    panel = jetpy.quad((0.84, 0.21), position=(0, 0.79, PANEL), material=art.material(dashboard()))
+    return jetpy.Group(interior(), panel, scanner(art), speedometer(speed), layer="overlay", sort="none")

@@ -12,14 +12,15 @@ from .cars import ROLLING, Garage
 from .cockpit import cockpit, yoke
 from .painting import CYAN, Color, direct
 from .skyline import downtown, riverside
-from .street import RAIN, lanterns, mirrored, rain, spray, street
+from .street import RAIN, lanterns, rain, spray, street
 
 NIGHT = [(8, 6, 30), (26, 14, 62), (60, 26, 96), (84, 36, 112), (60, 26, 96)]
 RIVER_NIGHT = [(4, 4, 22), (14, 10, 48), (40, 18, 84), (104, 36, 120), (224, 90, 130), (40, 18, 84), (14, 10, 48)]
 HIGH_NIGHT = [(10, 8, 38), (44, 20, 88), (96, 38, 120), (150, 58, 130), (110, 44, 122)]
 TAXI, ROSE, TEAL = (255, 200, 60), (255, 90, 130), (70, 240, 210)
 
-# These run on the film's clock: metres that the street has rolled, its half width, and miles an hour.
+# These run on the film's clock: metres that the street has rolled, its half width, whether its reflections
+# can be seen, and miles an hour.
 ODOMETER = Track({12: 0, 22: 0, 29: 100, 38: 190, 47: 370, 53: 590, 64: 590, 78: 900, 88: 1020, 93: 1130})
 HALF_WIDTH = Track({0: 6, 53: 9.4}, "step")
 WET = Track({0: True, 47: False, 53: True}, "step")
@@ -28,10 +29,10 @@ SPEED = Track({0: 68, 41: 69, 44: 70} | {47 + step / 3.6: 70 + step for step in 
 STOPPED, FOLDED = Track({0: 0}), Track({0: 1})
 
 
-def camera(*keys: tuple[float, Any, Any, float], **properties: Any) -> Camera:
+def camera(*keys: tuple[float, Any, Any, float]) -> Camera:
     """Each key is (seconds, position, look_at, fov). Two at one time change the shot."""
     position, look_at, fov = (Track((key[0], key[part]) for key in keys) for part in (1, 2, 3))
-    return Camera(position, look_at=look_at, fov=fov, near=0.1, **properties)
+    return Camera(position, look_at=look_at, fov=fov, near=0.1)
 
 
 def lane(x: float, passing: float, speed: float) -> Track:
@@ -85,14 +86,14 @@ def film(indexed: bool) -> jetpy.Scene:
     )
 
     cut = next(cuts).update(name="Rear View")
-    cut.camera = camera((0, (0, 0.75, 5.8), (1.5, 0.95, 0), 60), (9, (-2.3, 1.15, 4), (1.7, 0.8, 0.4), 60))
+    cut.camera = camera((0, (-0.7, 0.75, 5.7), (1.7, 0.75, 0), 58), (9, (-2.7, 1.15, 4.1), (1.7, 0.65, 0.4), 58))
     coupe = cut.add(garage.coupe(ROLLING, Track({0: 0}), position=(1.7, 0, 0)))
-    cut.add(mirrored(coupe), rain((1.5, 4, 2), wind=8))
+    cut.add(garage.reflection(coupe), rain((1.5, 4, 2), wind=8))
     flares(cut, (110, 160, 255), *headlights)
 
     cut = next(cuts).update(name="No Driver")
     cut.camera = camera((0, (-0.08, 1.1, -0.42), (0.15, 0.65, 3), 74), (9, (0.04, 1.06, -0.2), (-0.1, 0.4, 3), 72))
-    cut.add(inside, yoke().update(layer="overlay"))
+    cut.add(inside, yoke())
 
     cut = next(cuts).update(name="Eighty Eight")
     cut.camera = camera((0, (-0.08, 0.95, 0.05), (0, 0.86, 0.6), 66), (6, (0.02, 0.92, 0.17), (0, 0.83, 0.6), 50))
@@ -118,14 +119,13 @@ def film(indexed: bool) -> jetpy.Scene:
         (6, (4.8, 1, 6.4), (0.8, 1, -2), 60),
         (6, (4.5, 4.6, 9), (0.6, 0, -2.5), 58),
         (9.5, (1.5, 3.6, 8.5), (-1.6, 0.3, -3), 58),
-        (9.5, (-4.6, 1.2, 5.5), (-1, 0.9, -2), 62),
-        (14, (-2.4, 1.6, 5.6), (1.8, 0.8, -1.4), 62),
+        (9.5, (-6, 1.2, 4.8), (-1, 0.8, -1.6), 60),
+        (14, (-3, 1.6, 5.2), (1.8, 0.7, -1.4), 60),
     )
     cut.add(garage.driving(**weave(0)), garage.police(**weave(-7.5)), garage.police(**weave(-14)))
-    traffic = (TAXI, 1.8, 2), (ROSE, -1.8, 6), (TEAL, 1.8, 10), (TAXI, -5.4, 7.6)
-    cut.add(
-        [garage.saloon(color, position=lane(x, passing, -9)) for color, x, passing in traffic], rain((0, 5, 4), 10, 60)
-    )
+    traffic = (TAXI, 1.8, 2), (ROSE, -1.8, 6), (TEAL, 1.8, 10)
+    cut.add(garage.saloon(color, position=lane(x, passing, -9)) for color, x, passing in traffic)
+    cut.add(rain((0, 5, 4), wind=10, count=40))
 
     cut = next(cuts).update(name="Flight Mode")
     cut.camera = camera(
@@ -136,7 +136,7 @@ def film(indexed: bool) -> jetpy.Scene:
     )
     slowing, fold = Track({0: 0, 2: 1800, 3: 2400, 4: 2600}), Track({3: 0, 7: 1}, "smooth")
     coupe = cut.add(garage.coupe(slowing, fold, Track({2: (0, 0, 0), 8: (0, 0.75, 0)}, "smooth")))
-    cut.add(mirrored(coupe), rain((-1, 4, 2), wind=10))
+    cut.add(garage.reflection(coupe), rain((-1, 4, 2), wind=10))
 
     cut = next(cuts).update(name="Ignition")
     cut.camera = camera(

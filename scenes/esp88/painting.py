@@ -66,9 +66,9 @@ def direct(picture: Picture, **properties: Any) -> jetpy.Texture:
     return jetpy.Texture(as_image(picture), **properties)
 
 
-def light(picture: Picture) -> jetpy.Material:
+def light(picture: Picture, frames: int = 1) -> jetpy.Material:
     """A material that adds this picture to what lies behind it."""
-    return jetpy.Material(texture=direct(picture), blend="add", perspective=False)
+    return jetpy.Material(texture=direct(picture, frames=frames), blend="add", perspective=False)
 
 
 def static(picture: Picture, indexed: bool, mips: int = 0) -> jetpy.Texture:

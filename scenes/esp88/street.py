@@ -78,7 +78,7 @@ def street(art: Art, odometer: jetpy.Track, half_width: jetpy.Track, wet: jetpy.
         Quads().floor(-40, 40, -101, 101, ASPHALT).mesh(group=GROUND),
         dashes.mesh(group=MARKINGS, position=rolling(odometer, 0, 8)),
     )
-    mist = Quads().wall((-13, 80), (13, 80), -8, 11).mesh(art.mist, group=MIST)
+    mist = Quads().wall((-11, 80), (11, 80), -6, 8).mesh(art.mist, group=MIST)
     end = jetpy.Group(street_end(art, position=(0, 0, 100), group=DISTANCE), mist)
     town.add(end, end.copy(rotation=(0, 180, 0)))
 
@@ -106,13 +106,7 @@ def lanterns(art: Art, z: float) -> jetpy.Mesh:
     return string
 
 
-def mirrored(subject: jetpy.Node) -> jetpy.Group:
-    """A true reflection for a close-up, dimmed by a film of water over the road."""
-    water = Quads().floor(-20, 20, -60, 60, (18, 14, 44)).mesh(jetpy.Material(alpha=115))
-    return jetpy.Group(jetpy.Mirror(subject), water, layer="normal", group=MIRROR, sort="none", name="reflection")
-
-
-def rain(center: Any, wind: float = 0, count: int = 70) -> jetpy.Emitter:
+def rain(center: Any, wind: float = 0, count: int = 56) -> jetpy.Emitter:
     """A shower that falls from `center`, through which the camera drives at `wind` metres a second."""
     return jetpy.Emitter(
         position=center,

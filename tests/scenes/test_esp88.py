@@ -78,18 +78,19 @@ def test_nothing_is_written_outside_the_field_buffers(film):
     assert (guarded[:, :8] == 0xA5A5).all() and (guarded[:, -8:] == 0xA5A5).all()
 
 
-def test_the_mirrored_coupe_hangs_under_the_real_one_and_the_water_dims_it(editable):
-    mirror, water = editable.find("Flight Mode").find("reflection").children
-    dimmed = picture(editable, 80)
-    water.visible = False
-    bare = picture(editable, 80)
-    mirror.visible = False
-    without = picture(editable, 80)
-    editable.find("Flight Mode").find("coupe").visible = False
-    image, coupe = (bare != without).any(axis=-1), (without != picture(editable, 80)).any(axis=-1)
-    (image_y, image_x), (coupe_y, coupe_x) = np.argwhere(image).mean(axis=0), np.argwhere(coupe).mean(axis=0)
-    assert image_y > coupe_y + 50 and abs(image_x - coupe_x) < 15
-    assert bare[image].mean() > 1.3 * dimmed[image].mean()
+def test_the_reflection_is_the_coupe_upside_down_and_darker(editable):
+    cut = editable.find("Flight Mode")
+    coupe, reflection = cut.children[:2]
+    for (_, real), (_, image) in zip(coupe.placements(5), reflection.placements(5), strict=True):
+        np.testing.assert_allclose(image, np.diag((1, -1, 1, 1)) @ real, atol=1e-9)
+    both = picture(editable, 80)
+    reflection.visible = False
+    alone = picture(editable, 80)
+    coupe.visible = False
+    below, above = (both != alone).any(axis=-1), (alone != picture(editable, 80)).any(axis=-1)
+    assert np.argwhere(below)[:, 0].mean() > np.argwhere(above)[:, 0].mean() + 50
+    # Wound the wrong way, it would show its black inside in place of its paint.
+    assert 0.3 < both[below].mean() / both[above].mean() < 0.6
 
 
 def test_glows_only_brighten(editable):
