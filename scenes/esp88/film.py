@@ -147,7 +147,7 @@ def film(indexed: bool) -> jetpy.Scene:
     )
     climb = Track({0: (0, 0.75, 0), 0.6: (0, 1.1, 0.2), 1.3: (0, 2.2, 0.9), 2.2: (0, 4, 2), 5: (0, 10.4, 7)})
     cut.add(garage.coupe(STOPPED, FOLDED, climb, Track({0: (0, 0, 0), 1.4: (-18, 0, 0), 5: (-22, 0, -10)}, "smooth")))
-    cut.add(garage.police(position=lane(x, passing, -1.6)) for x, passing in ((-4.8, -1), (-1.8, -3)))
+    cut.add(garage.police(position=lane(x, passing, -1.6)) for x, passing in ((-4.8, -1.6), (-1.9, -4.2)))
     flares(cut, CYAN, (-0.5, 0.29, -2.2), (0.5, 0.29, -2.2), visible=Track({0: True, 2.2: False}, "step"))
 
     cut = next(cuts).update(name="Above It All", background=HIGH_NIGHT)
