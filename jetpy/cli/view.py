@@ -29,12 +29,12 @@ def view(
     """Open a live window on a scene. A file is reloaded when it is saved."""
     frame_size, options = parse_size(size), parse_options(option)
     if find_spec("pygame") is None:
-        raise JetpyError('the window needs pygame-ce: pip install "jetpy[view]"')
+        raise JetpyError("the window needs pygame-ce: pip install pygame-ce")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     import pygame
 
     if not getattr(pygame, "IS_CE", False):
-        raise JetpyError('the window needs pygame-ce, not pygame: pip uninstall pygame; pip install "jetpy[view]"')
+        raise JetpyError("the window needs pygame-ce, not pygame: pip uninstall pygame; pip install pygame-ce")
     from jetpy.media.window import Window
     from jetpy.media.window_source import SceneSource
 

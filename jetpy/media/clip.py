@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
+from numbers import Integral, Real
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -122,9 +123,9 @@ class Clip:
         kind = format_of(path)
         if quality not in QUALITIES:
             raise JetpyError(f"quality must be {' or '.join(QUALITIES)}, not {quality!r}")
-        if threads is not None and not (isinstance(threads, int) and 1 <= threads <= MAX_THREADS):
+        if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= MAX_THREADS):
             raise JetpyError(f"threads must be from 1 to {MAX_THREADS}, not {threads!r}")
-        if max_size is not None and not (isinstance(max_size, int | float) and max_size >= 1):
+        if max_size is not None and not (isinstance(max_size, Real) and max_size >= 1):
             raise JetpyError(f"the size limit must be a number of bytes above 0, not {max_size!r}")
         spans = [(0.0, 0.0)] if kind.writer == "still" and self._is_whole else self.spans
         timeline = Timeline(spans, min(self.fps or kind.default_fps, kind.max_fps))

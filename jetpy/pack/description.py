@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 import jetpy
 from jetpy.errors import JetpyError
+from jetpy.limits import MAX_NODES
 from jetpy.pack.pack import Pack
-from jetpy.pack.placement import MAX_NODES
 from jetpy.pack.textures import tiled_shape, untile
-from jetpy.scene.node import Container
+from jetpy.scene.node import Container, children_first
 from jetpy.scene.properties import Editable
 from jetpy.scene.scene import Scene
 from jetpy.scene.texture import Texture
@@ -125,21 +125,20 @@ class _Reader:
         scene = self._object(0)
         if not isinstance(scene, Scene):
             raise JetpyError("its first object is not a scene")
-        self._add_children(0, {})
-        return scene
-
-    def _add_children(self, number: int, sizes: dict[int, int]) -> int:
-        """Children are added last, since a mirror or sprite may name its own ancestor. Returns the tree's size."""
-        if number not in sizes:
-            sizes[number] = MAX_NODES  # what a loop back to this object would count
-            children = self._entries[number].get("children", ())
-            size = 1 + sum(self._add_children(_index(child, self._entries), sizes) for child in children)
-            if size > MAX_NODES:
+        # Children are added last, since a mirror or sprite may name its own ancestor.
+        sizes: dict[int, int] = {}
+        for number in children_first(0, self._children_of):
+            children = self._children_of(number)
+            # Only a loop back to an ancestor has no size yet.
+            sizes[number] = 1 + sum(sizes.get(child, MAX_NODES) for child in children)
+            if sizes[number] > MAX_NODES:
                 raise JetpyError(f"its scene contains itself, or has over {MAX_NODES:,} nodes")
             if children:
                 self._object(number).add([self._object(child) for child in children])
-            sizes[number] = size
-        return sizes[number]
+        return scene
+
+    def _children_of(self, number: int) -> list[int]:
+        return [_index(child, self._entries) for child in self._entries[number].get("children", ())]
 
     def _object(self, number: int) -> Any:
         if number not in self._built:

@@ -2,6 +2,7 @@
 
 import weakref
 from itertools import accumulate
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,8 @@ _PARTICLE_MATERIAL = Material()
 def pack_scene(scene: Scene) -> Pack:
     """Check a scene and flatten it."""
     if not isinstance(scene, Scene):
-        raise JetpyError(f"expected a Scene, not {scene!r}; jetpy.Scene(mesh) makes one")
+        maker = "jetpy.load(name)" if isinstance(scene, str | PathLike) else "jetpy.Scene(mesh)"
+        raise JetpyError(f"expected a Scene, not {scene!r}; {maker} makes one")
     return _Packer(scene).pack()
 
 
@@ -58,7 +60,7 @@ class _Packer:
         self.nodes: list[Node] = []
         self.variants: dict[Variant, int] = {}
         self.programs: dict[Any, tuple[int, int]] = {}
-        self.triangles = 0
+        self.triangles = self.vertices = 0
         self.watch(scene, scene.fog, scene.controller, *scene.effects)
         self.placements = Placements(scene)
         self.cuts = scene.cuts
@@ -138,7 +140,7 @@ class _Packer:
 
     def mesh_program(self, placement: Placement, material: Material, depth_test: bool) -> tuple[int, int]:
         meshes = detail_levels(placement.node)
-        self.count_triangles(max(len(mesh.faces) for mesh in meshes))
+        self.count(max(len(mesh.faces) for mesh in meshes), max(len(mesh.vertices) for mesh in meshes))
         colorings = tuple((mesh.colors is None, mesh.face_colors is None) for mesh in meshes)
         key = material, colorings, placement.opacity, depth_test
         if key not in self.programs:
@@ -146,10 +148,13 @@ class _Packer:
             self.programs[key] = self.variant_index(opaque), self.variant_index(blended)
         return self.programs[key]
 
-    def count_triangles(self, count: int) -> None:
-        self.triangles += count
+    def count(self, triangles: int, vertices: int) -> None:
+        self.triangles += triangles
+        self.vertices += vertices
         if self.triangles > limits.MAX_TRIANGLES:
             raise JetpyError(f"the scene has more triangles than the limit of {limits.MAX_TRIANGLES:,}")
+        if self.vertices > limits.MAX_VERTICES:
+            raise JetpyError(f"the scene has more vertices than the limit of {limits.MAX_VERTICES:,}")
 
     def variant_index(self, variant: Variant | None) -> int:
         return NONE if variant is None else self.variants.setdefault(variant, len(self.variants))
@@ -171,7 +176,7 @@ class _Packer:
         return self.add_row("materials", material, fields)
 
     def add_emitter(self, emitter: Emitter) -> int:
-        self.count_triangles(emitter.count)
+        self.count(emitter.count, 3 * emitter.count)
         names = ("count", "seed", "life", "gravity", "streak", "width", "box", "velocity", "color")
         fields = {name: getattr(emitter, name) for name in names}
         end_color = emitter.end_color or emitter.color

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from jetpy.errors import JetpyError
+from jetpy.limits import MAX_NODES
 from jetpy.pack.variants import OPAQUE, Opacity, opacity_of
 from jetpy.scene.mesh import Mesh
 from jetpy.scene.node import Emitter, Mirror, Node
 from jetpy.scene.scene import Cut, Scene
-
-MAX_NODES = 1 << 20
 
 
 @dataclass(eq=False, slots=True)

@@ -23,6 +23,8 @@ from jetpy.render.profiles import Target
 # A band's colours and depths stay in a desktop's second-level cache.
 BAND_PIXELS = 80_000
 MAX_PROBES = 1500
+# Past this, textures stay indexed: decoded copies would strain memory, and then 32-bit offsets.
+MAX_DECODED_TEXELS = 1 << 28
 
 
 @dataclass(eq=False)
@@ -51,7 +53,8 @@ class Build:
 def build_for(pack: Pack, target: Target) -> Build:
     tables = dict(pack.tables)
     # Cycling palettes change with time, and the s3 profile runs the very code that the device does.
-    decoded = not target.fields and not tables["textures"]["cycle_size"].any() and len(tables["palettes"]) > 0
+    decoded = not target.fields and not tables["textures"]["cycle_size"].any()
+    decoded = decoded and 0 < int(_decoded_sizes(tables).sum()) <= MAX_DECODED_TEXELS
     if decoded:
         tables |= _decoded_textures(pack)
     if target.fields:
@@ -131,13 +134,21 @@ def _traits(variant: Variant) -> int:
     return sum(trait for trait, present in holds.items() if present)
 
 
+def _decoded_sizes(tables: dict[str, NDArray[Any]]) -> NDArray[np.int64]:
+    """The texels in each level that is indexed, and 0 for the rest."""
+    levels = tables["levels"]
+    textures = tables["textures"][levels["texture"]]
+    texels = levels["width"].astype(np.int64) * levels["height"] * textures["frames"]
+    return np.where(textures["palette"] == NONE, 0, texels)
+
+
 def _decoded_textures(pack: Pack) -> dict[str, NDArray[Any]]:
     """`texels` with every indexed level after the RGB565 ones, and `levels` to match."""
     tables = pack.tables
     levels = tables["levels"].copy()
     textures = tables["textures"][levels["texture"]]
-    heights = levels["height"] * textures["frames"]
-    sizes = np.where(textures["palette"] == NONE, 0, levels["width"].astype(np.int64) * heights)
+    sizes = _decoded_sizes(tables)
+    heights = sizes // levels["width"]
     starts = len(tables["texels"]) + np.cumsum(sizes) - sizes
     texels = np.zeros(len(tables["texels"]) + sizes.sum() + levels["width"].max() + TEXEL_PADDING, np.uint16)
     texels[: len(tables["texels"])] = tables["texels"]

@@ -31,6 +31,8 @@ class Frame:
     __slots__ = ("rgb565",)
 
     def __init__(self, rgb565: NDArray[np.uint16]) -> None:
+        if not (isinstance(rgb565, np.ndarray) and rgb565.ndim == 2 and rgb565.dtype == np.uint16):
+            raise JetpyError("a Frame takes RGB565 pixels: a uint16 array of (height, width)")
         self.rgb565 = rgb565
 
     def __repr__(self) -> str:

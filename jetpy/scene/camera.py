@@ -15,9 +15,9 @@ class Camera(Editable):
     """
 
     position: Any = animated(values.vector, values.ORIGIN)
-    yaw: Any = animated(values.number, 0.0)
-    pitch: Any = animated(values.number, 0.0)
-    roll: Any = animated(values.number, 0.0)
+    yaw: Any = animated(values.angle, 0.0)
+    pitch: Any = animated(values.angle, 0.0)
+    roll: Any = animated(values.angle, 0.0)
     fov: Any = animated(values.between(0.01, 179), 60.0)
     look_at: Any = animated(values.optional(values.vector), None, keys=values.vector)
     near: float | None = fixed(values.optional(values.positive))

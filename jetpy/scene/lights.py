@@ -27,8 +27,8 @@ class DirectionalLight(Light):
     By default it is above and left of a camera that faces +Z.
     """
 
-    azimuth: Any = animated(values.number, -115.0)
-    elevation: Any = animated(values.number, 40.0)
+    azimuth: Any = animated(values.angle, -115.0)
+    elevation: Any = animated(values.angle, 40.0)
 
 
 class PointLight(Light):

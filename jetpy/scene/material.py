@@ -5,7 +5,7 @@ from typing import Any
 from jetpy.errors import JetpyError
 from jetpy.scene import values
 from jetpy.scene.properties import Editable, animated, fixed
-from jetpy.scene.texture import Texture
+from jetpy.scene.texture import Texture, optional_texture
 from jetpy.spec import Spec
 from jetpy.spec.types import I32, resolve
 
@@ -33,7 +33,7 @@ class Material(Editable):
     """
 
     color: Any = values.animated_color()
-    texture: Texture | None = fixed(values.optional(values.instance_of(Texture)))
+    texture: Texture | None = fixed(optional_texture)
     shading: str = fixed(values.choice("unlit", "flat", "gouraud", "phong"), "unlit")
     alpha: Any = values.animated_level(255.0)
     blend: str = fixed(values.choice(*BLENDS), "replace")

@@ -110,6 +110,11 @@ class Mesh(Node):
             arrays |= _merged_colors(parts, [material.color if recolor else values.WHITE for material in materials])
         return Mesh(np.concatenate([part.vertices for part in parts]), faces, **(arrays | properties))
 
+    def _hint(self, unknown: str) -> str:
+        if unknown in Material._properties:
+            return f"write material=jetpy.Material({unknown}=...)"
+        return super()._hint(unknown)
+
     def _face_areas(self) -> NDArray[np.float64]:
         vertices = self.vertices.astype(float)
         first, second, third = (vertices.take(corner, axis=0) for corner in self.faces.T)

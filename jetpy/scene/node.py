@@ -1,6 +1,6 @@
 """The scene tree: containers, and nodes that have a place in space."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -31,7 +31,7 @@ class Container(Editable):
         additions = list(flatten((child, *more)))
         for addition in additions:
             self._admit(addition)
-            if isinstance(addition, Container) and any(inner is self for inner in addition.walk()):
+            if isinstance(addition, Container) and self in addition.members():
                 raise JetpyError(f"cannot add {addition!r} to {self!r}: it would then contain itself")
         self._children += additions
         self._announce("children")
@@ -54,6 +54,10 @@ class Container(Editable):
             yield (item := pending.pop())
             if isinstance(item, Container):
                 pending += reversed(item._children)
+
+    def members(self) -> dict[Any, None]:
+        """This object and everything under it, children first, and each once however often it was added."""
+        return children_first(self, lambda item: item._children if isinstance(item, Container) else ())
 
     def find(self, name: str) -> Any:
         """The first object with this name."""
@@ -95,7 +99,7 @@ class Node(Container):
     """
 
     position: Any = animated(values.vector, values.ORIGIN)
-    rotation: Any = animated(values.vector, values.ORIGIN)
+    rotation: Any = animated(values.angles, values.ORIGIN)
     scale: Any = animated(values.per_axis, (1.0, 1.0, 1.0))
     alpha: Any = values.animated_level(255.0)
     visible: Any = values.animated_flag(True)
@@ -180,6 +184,22 @@ class Emitter(Node):
     width: float = fixed(values.between(0, 4096), 2.0)
     material: Material | None = fixed(values.optional(values.instance_of(Material)))
     seed: int = fixed(values.whole(0, 2**31 - 1), 0)
+
+
+def children_first(root: T, children_of: Callable[[T], Iterable[T]]) -> dict[T, None]:
+    """The ordered set of all that `root` leads to. It does not recurse, so a tree may be of any depth."""
+    finished: dict[T, None] = {}
+    met = {root}
+    path = [(root, iter(children_of(root)))]
+    while path:
+        for child in path[-1][1]:
+            if child not in met:
+                met.add(child)
+                path.append((child, iter(children_of(child))))
+                break
+        else:
+            finished[path.pop()[0]] = None
+    return finished
 
 
 def flatten(items: Iterable[Any]) -> Iterator[Any]:

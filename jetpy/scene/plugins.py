@@ -5,14 +5,13 @@ import importlib.util
 import inspect
 import re
 import sys
-import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from jetpy.errors import JetpyError
+from jetpy.errors import JetpyError, blame
 
 if TYPE_CHECKING:
     from jetpy.scene.scene import Scene
@@ -115,15 +114,7 @@ def _convert(value: Any, parameter: inspect.Parameter) -> Any:
 
 @contextmanager
 def _blaming(failure: str) -> Iterator[None]:
-    """Report a fault in an author's code as one line that says where it is."""
     try:
         yield
     except (Exception, SystemExit) as error:
-        cause = str(error) if isinstance(error, JetpyError) else f"{type(error).__name__}: {error}"
-        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-        packages = [str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames]
-        outside = [name for name in packages if name not in ("jetpy", "jetpy_scenes", *sys.stdlib_module_names)]
-        places = traceback.extract_tb(error.__traceback__)
-        authored = [place for place, name in zip(places, packages, strict=True) if name in outside[:1]]
-        where = f" ({Path(authored[-1].filename).name}, line {authored[-1].lineno})" if authored else ""
-        raise JetpyError(f"{failure}: {cause}{where}") from error
+        raise blame(failure, error) from error

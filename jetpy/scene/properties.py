@@ -25,6 +25,8 @@ class Property:
     levels: bool = False  # whether it runs from 0 to 255
 
     def check(self, value: Any, label: str) -> Any:
+        if self.animated is not None and isinstance(value, dict):
+            raise JetpyError("keyframes go in a Track: write jetpy.Track({seconds: value})")
         if self.animated is None or not callable(value):
             return self.parse(value)
         if isinstance(value, Track):
@@ -142,13 +144,15 @@ class Editable:
         kind = type(self).__name__
         declaration = self._properties.get(name)
         if declaration is None:
-            close = get_close_matches(name, self._properties, 1)
-            hint = f"did you mean {close[0]}?" if close else f"it has {', '.join(self._properties)}"
-            raise JetpyError(f"{kind} has no property {name!r}; {hint}")
+            raise JetpyError(f"{kind} has no property {name!r}; {self._hint(name)}")
         try:
             return declaration.check(value, f"{kind}.{name}")
         except JetpyError as error:
             raise JetpyError(f"{kind}.{name}: {error}") from None
+
+    def _hint(self, unknown: str) -> str:
+        close = get_close_matches(unknown, self._properties, 1)
+        return f"did you mean {close[0]}?" if close else f"it has {', '.join(self._properties)}"
 
     def _announce(self, name: str) -> None:
         for watcher in self._watchers:

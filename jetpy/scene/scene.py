@@ -123,7 +123,7 @@ class Scene(Container):
         owners: list[tuple[Cut | None, Any]] = [(None, self.camera)]
         for child in self._children:
             cut = child if isinstance(child, Cut) else None
-            owners += ((cut, item) for item in (child.walk() if isinstance(child, Node) else [child]))
+            owners += ((cut, item) for item in (child.members() if isinstance(child, Node) else [child]))
         owners += ((cut, cut.camera) for cut in self.cuts if cut.camera)
         materials = {vars(owner).get("material") for _, owner in owners} - {None}
         owners += ((None, owner) for owner in (*materials, *self.effects))
@@ -144,7 +144,12 @@ class Scene(Container):
 
     def __getstate__(self) -> dict[str, Any]:
         self.sample_functions()
-        return super().__getstate__()
+        # Pickle recurses, so in a deep tree it must meet each child before its parent.
+        return {"_members": list(self.members())[:-1], **super().__getstate__()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        del state["_members"]
+        super().__setstate__(state)
 
     def _admit(self, child: Any) -> None:
         if isinstance(child, Camera):

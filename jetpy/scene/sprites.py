@@ -11,7 +11,7 @@ from jetpy.errors import JetpyError
 from jetpy.scene import values
 from jetpy.scene.node import Node
 from jetpy.scene.properties import Editable, animated, fixed
-from jetpy.scene.texture import DIGIT_FRAMES, Texture, digit_frames
+from jetpy.scene.texture import DIGIT_FRAMES, Texture, digit_frames, optional_texture
 from jetpy.scene.tracks import value_at
 
 ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
@@ -80,7 +80,7 @@ class Sprite2D(Sprite):
     A mirror appends a reversed copy, so a quarter of a glow draws the whole. `frame` picks one of the texture's frames.
     """
 
-    texture: Texture | None = fixed(values.optional(values.instance_of(Texture)))
+    texture: Texture | None = fixed(optional_texture)
     mask: NDArray[np.uint8] | None = fixed(values.optional(_mask))
     size: tuple[int, int] | None = fixed(values.optional(values.several(values.whole(0, 16384), 2, "(w, h)")))
     flip_x: bool = fixed(values.flag, False)
@@ -89,8 +89,8 @@ class Sprite2D(Sprite):
     mirror_y: bool = fixed(values.flag, False)
     frame: Any = values.animated_frame()
 
-    def __init__(self, texture: Texture | None = None, **properties: Any) -> None:
-        super().__init__(texture=texture, **properties)
+    def __init__(self, texture: Texture | None = None, x: Any = 0, y: Any = 0, **properties: Any) -> None:
+        super().__init__(texture=texture, x=x, y=y, **properties)
 
     def parts(self) -> list[Part]:
         if self.texture is not None:
@@ -146,9 +146,11 @@ def digit(value: Any, place: int = 1, *, leading_zeros: bool = False) -> Any:
 
     `value` is a number, a Track or a function of time, and is rounded.
     """
+    if place not in [10**power for power in range(19)]:
+        raise JetpyError(f"a digit's place must be 1, 10, 100 and so on, not {place!r}")
 
     def frame(time: float) -> int:
-        whole = int(max(value_at(value, time), 0) + 0.5)
+        whole = int(max(values.number(value_at(value, time)), 0) + 0.5)
         return whole // place % 10 if whole >= place or place == 1 or leading_zeros else DIGIT_FRAMES - 1
 
     return frame if callable(value) else frame(0)

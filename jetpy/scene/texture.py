@@ -165,6 +165,12 @@ class Texture(Editable):
             raise JetpyError(f"Texture.cycle: the palette has {len(self._palette)} colours, not {self.cycle[0]}")
 
 
+def optional_texture(value: Any) -> Texture | None:
+    if value is None or isinstance(value, Texture):
+        return value
+    raise JetpyError(f"must be a Texture, not {type(value).__name__}; jetpy.Texture(image) makes one")
+
+
 DIGIT_FRAMES = 11
 
 

@@ -4,12 +4,13 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import ceil
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jetpy.errors import JetpyError
+from jetpy.errors import JetpyError, blame
 
 Ease = Literal["linear", "smooth", "step"]
 EASES = ("linear", "smooth", "step")
@@ -44,7 +45,9 @@ class Track:
             raise JetpyError("the time of every key of a Track must be finite, and within ±1e9 s")
         if ease not in EASES:
             raise JetpyError(f"Track.ease must be one of {', '.join(EASES)}, not {ease!r}")
-        if loop is not None and (isinstance(loop, bool | str) or not 1e-6 <= loop <= 1e9):
+        if loop is not None and (
+            isinstance(loop, bool) or not isinstance(loop, Real) or not 1e-6 <= float(loop) <= 1e9
+        ):
             raise JetpyError(f"Track.loop must be a period in seconds, above 0, not {loop!r}")
         times, values = zip(*sorted(pairs, key=lambda pair: pair[0]), strict=True)
         vars(self).update(times=times, values=values, ease=ease, loop=None if loop is None else float(loop))
@@ -75,7 +78,8 @@ class Track:
 
     def map(self, convert: Callable[[Any], Any], ease: Ease | None = None) -> "Track":
         """The same timing, with each value converted."""
-        return Track(zip(self.times, map(convert, self.values), strict=True), ease or self.ease, self.loop)
+        converted = [convert(value) for value in self.values]
+        return Track(zip(self.times, converted, strict=True), ease or self.ease, self.loop)
 
 
 @dataclass(eq=False)
@@ -91,11 +95,10 @@ class Formula:
     _sampled: dict[float, Track] = field(default_factory=dict, repr=False)
 
     def __call__(self, time: float) -> Any:
-        value = self.function(time)
         try:
-            return self.parse(value)
-        except JetpyError as error:
-            raise JetpyError(f"{self.label} at {time:g} s: {error}") from None
+            return self.parse(self.function(time))
+        except Exception as error:
+            raise blame(f"{self.label} at {time:g} s", error) from error
 
     def __reduce__(self) -> tuple[Any, ...]:
         track = self.stored()
@@ -111,7 +114,7 @@ class Formula:
         return self._sampled[max(self._sampled)]
 
     def shifted(self, offset: float) -> "Formula":
-        return Formula(lambda time: self(time) + offset, float, self.label, tolerance=self.tolerance)
+        return Formula(self.function, lambda value: self.parse(value) + offset, self.label, tolerance=self.tolerance)
 
     def keys(self, duration: float) -> Track:
         """The function over 0..duration as a track with few keys."""

@@ -46,6 +46,8 @@ def positive(value: Any) -> float:
 
 
 not_negative = between(0, LARGEST)
+# The kernels count quarter turns in 32 bits.
+angle = between(-1e9, 1e9)
 
 
 def whole(low: int, high: int) -> Parser:
@@ -99,7 +101,7 @@ def several(parse: Parser, count: int | None = None, wanted: str = "a list") -> 
             items = tuple(value)
         except TypeError:
             raise refusal(wanted, value) from None
-        if isinstance(value, str) or count not in (None, len(items)):
+        if isinstance(value, str | dict | set) or count not in (None, len(items)):
             raise refusal(wanted, value)
         return tuple(map(parse, items))
 
@@ -108,6 +110,7 @@ def several(parse: Parser, count: int | None = None, wanted: str = "a list") -> 
 
 pair = several(number, 2, "two numbers")
 vector = several(number, 3, "three numbers (x, y, z)")
+angles = several(angle, 3, "three angles, about X, Y and Z")
 
 
 def per_axis(value: Any) -> Vector:

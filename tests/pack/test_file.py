@@ -129,3 +129,13 @@ def test_a_loaded_scene_draws_the_same_pixels(busy_scene, saved):
         original, loaded = (renderer.render(time=time).rgb565 for renderer in renderers)
         assert len(np.unique(original)) > 50
         assert np.array_equal(original, loaded)
+
+
+def test_a_deep_tree_is_saved_and_pickled(tmp_path, assert_same_pack):
+    scene = tip = jetpy.Scene()
+    for _ in range(1100):
+        tip = tip.add(jetpy.Group(position=(0, 1, 0)))
+    tip.add(jetpy.box())
+    write_scene(scene, tmp_path / "deep.jetpack")
+    for twin in (read_scene(tmp_path / "deep.jetpack"), pickle.loads(pickle.dumps(scene))):
+        assert_same_pack(pack_scene(twin), pack_scene(scene))

@@ -131,3 +131,9 @@ def test_a_camera_record_plays_its_tracks():
 def test_scenes_that_cannot_be_drawn_are_refused(make, message):
     with pytest.raises(JetpyError, match=message):
         tables_of(make())
+
+
+def test_instances_count_towards_the_limit_on_vertices():
+    mesh = jetpy.Mesh(np.zeros((100_000, 3)), [(0, 1, 2)])
+    with pytest.raises(jetpy.JetpyError, match="more vertices than the limit"):
+        pack_scene(jetpy.Scene([mesh] * 601))

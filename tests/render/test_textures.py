@@ -148,3 +148,11 @@ def test_sample_broadcasts_and_follows_edits():
 def test_sample_refuses(arguments, message):
     with pytest.raises(jetpy.JetpyError, match=message):
         jetpy.sample(*arguments)
+
+
+def test_textures_too_many_to_decode_draw_the_same():
+    texture = jetpy.Texture.from_levels([np.random.default_rng(0).integers(0, 2, (1024, 1024))], [0x001F, 0xF800])
+    quads = [jetpy.quad(3, material=jetpy.Material(texture=texture.copy())) for _ in range(2100)]
+    one, many = (jetpy.Renderer(jetpy.Scene(some), size=(48, 32)).render().rgb565 for some in (quads[0], quads))
+    assert set(one.ravel().tolist()) == {0, 0x001F, 0xF800}
+    assert np.array_equal(one, many)

@@ -44,6 +44,17 @@ IMAGE = np.zeros((6, 4, 3), np.uint8)
         (lambda: jetpy.Scene(jetpy.Camera()), "scene.camera"),
         (lambda: jetpy.Scene().cut(2, 1), "end after"),
         (lambda: jetpy.sphere(segments=2), "segments"),
+        (lambda: jetpy.box(color="red"), r"material=jetpy.Material\(color="),
+        (lambda: jetpy.Sprite2D(IMAGE), r"jetpy.Texture\(image\)"),
+        (lambda: jetpy.Group(position={0: 1, 1: 2, 2: 3}), "jetpy.Track"),
+        (lambda: jetpy.Group(position={3, 1, 2}), "three numbers"),
+        (lambda: jetpy.Group(position=jetpy.Track({0: (0, math.inf, 0)})), "Group.position.*finite"),
+        (lambda: jetpy.Group(rotation=(0, 1e18, 0)), "Group.rotation"),
+        (lambda: jetpy.Track({0: 1}, loop=[1]), "Track.loop"),
+        (lambda: jetpy.digit(math.nan), "finite"),
+        (lambda: jetpy.digit(3, 0), "place"),
+        (lambda: jetpy.Renderer("chapel"), "jetpy.load"),
+        (lambda: jetpy.Frame(IMAGE), "uint16"),
     ],
 )
 def test_bad_input_names_its_cause(make, message):
@@ -98,3 +109,16 @@ def test_digits_of_a_changing_value():
 def test_importing_jetpy_loads_nothing_and_every_name_resolves():
     subprocess.run([sys.executable, "-c", "import sys, jetpy; assert 'numpy' not in sys.modules"], check=True)
     assert all(getattr(jetpy, name).__name__ == name for name in jetpy.__all__)
+
+
+def test_a_fault_in_a_function_of_time_gives_its_property_time_and_line():
+    scene = jetpy.Scene(jetpy.box(scale=lambda time: 1 / (time - 0.5)), duration=1)
+    with pytest.raises(JetpyError, match=r"Mesh.scale at 0.5 s: ZeroDivisionError.*test_properties.py, line"):
+        scene.sample_functions()
+
+
+def test_groups_that_share_children_are_not_walked_once_for_each_path():
+    group = jetpy.Group(scale=jetpy.Track({0: 1, 2: 3}))
+    for _ in range(60):
+        group = jetpy.Group(group, group)
+    assert jetpy.Scene(group).duration == 2
