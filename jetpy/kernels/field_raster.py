@@ -1,21 +1,28 @@
-"""From triangles to spans, for a core without vectors. The pixels covered are those of `raster`.
-
-There, much of the cost is setting spans up. So two triangles that make a flat, convex quad are drawn as one.
-"""
+"""Drawing triangles on a core without vectors: as convex polygons, whose edges are traced and then their spans."""
 
 from jetpy.kernels.coverage import claim_gap, words_per_row
-from jetpy.kernels.field_spans import Pace, reach_of, step_span
+from jetpy.kernels.field_edges import Polygon, joined, side_of, stays_convex, trace_fan, trace_polygon
+from jetpy.kernels.field_spans import Pace, Shortcut, reach_of, step_span
 from jetpy.kernels.hot_cache_probes import probe_span
-from jetpy.kernels.maths import clamp
 from jetpy.kernels.paint import Paint, paint_of
 from jetpy.kernels.pixels import row_of
 from jetpy.kernels.planes import Plane, Planes, planes_of, repeats_of, value_at
-from jetpy.kernels.raster import Edge, Point, edge_down, point_of, x_at
-from jetpy.kernels.samplers import UV_ONE
+from jetpy.kernels.samplers import PAGES_ACROSS, UV_BITS, UV_ONE, page_of
 from jetpy.kernels.state import Draw, Engine, Triangle, Worker
 from jetpy.kernels.tables import NONE
 from jetpy.kernels.variant import Filter, Tint, Variant
-from jetpy.spec import Array, Const, Unpackable, ceil_int, f32, i16, i32, offset, record, saturating_int, spec
+from jetpy.spec import (
+    Array,
+    Const,
+    Unpackable,
+    f32,
+    i32,
+    offset,
+    record,
+    saturating_int,
+    spec,
+    u8,
+)
 
 # How far the first triangle's planes may be off at the fourth corner: in texels, and as a share of 1 / z.
 FLAT_TEXELS = 1 / 128
@@ -24,13 +31,9 @@ GAPS_AT_ONCE = 64
 
 
 @record
-class Polygon(Unpackable):
-    """Vertices in order. A triangle's `d` is its `c`."""
-
-    a: i32
-    b: i32
-    c: i32
-    d: i32
+class Range:
+    least: i32
+    most: i32
 
 
 @record
@@ -44,42 +47,6 @@ class Extent:
 class Claimed(Unpackable):
     count: i32
     next_row: i32
-
-
-@spec(inline=True)
-def turn_of(a: Point, b: Point, c: Point) -> f32:
-    """Positive if they go clockwise on the screen."""
-    return (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y)
-
-
-@spec(inline=True)
-def corner_beyond(triangle: Triangle, start: i32, end: i32) -> i32:
-    """The triangle's third vertex, if it has an edge from `end` to `start`; or NONE."""
-    if triangle.a == end:
-        return triangle.c if triangle.b == start else NONE
-    if triangle.b == end:
-        return triangle.a if triangle.c == start else NONE
-    return triangle.b if triangle.c == end and triangle.a == start else NONE
-
-
-@spec(inline=True)
-def joined(triangle: Triangle, other: Triangle) -> Polygon:
-    """The quad that two triangles make, with the other's own vertex last; or else just the first triangle."""
-    a, b, c = triangle.a, triangle.b, triangle.c
-    for _ in range(3):
-        d = corner_beyond(other, c, a)
-        if d != NONE:
-            return Polygon(a, b, c, d)
-        a, b, c = b, c, a
-    return Polygon(a, b, c, c)
-
-
-@spec(inline=False)
-def is_convex(engine: Engine, quad: Polygon) -> bool:
-    a, b = point_of(engine, quad.a), point_of(engine, quad.b)
-    c, d = point_of(engine, quad.c), point_of(engine, quad.d)
-    turn = turn_of(a, b, c)
-    return turn * turn_of(a, c, d) > 0.0 and turn * turn_of(a, b, d) > 0.0 and turn * turn_of(b, c, d) > 0.0
 
 
 @spec(inline=True)
@@ -108,41 +75,22 @@ def continues_to(
     )
 
 
-@spec(inline=True)
-def trace_edge(upper: Point, under: Point, top: i32, bottom: i32, columns: i32, out: Array[i16]) -> None:
-    """Write how many pixels lie right of the edge. Counted that way, truncating rounds as the fill rule asks."""
-    first, last = ceil_int(max(upper.y, f32(top))), ceil_int(min(max(under.y, 0.0), f32(bottom)))
-    if top <= first < last:
-        edge = edge_down(upper, under)
-        mirrored = Edge(f32(columns) - edge.x, edge.y, -edge.x_per_y)
-        height = f32(first)
-        for row in range(first - top, last - top):
-            out[2 * row] = clamp(saturating_int(x_at(mirrored, height)), 0, columns)
-            height += 1.0
-
-
 @spec(inline=False)
-def trace_polygon(engine: Engine, polygon: Polygon, top: i32, bottom: i32, edges: Array[i16]) -> None:
-    """Write the left and right edge of each of these rows. Clockwise, the edges that go down are on the right."""
-    a, b, c, d = polygon
-    clockwise = i32(turn_of(point_of(engine, a), point_of(engine, b), point_of(engine, c)) > 0.0)
-    start = point_of(engine, d)
-    for _ in range(3 if c == d else 4):
-        end = point_of(engine, a)
-        upper, under, side = start, end, clockwise
-        if end.y < start.y:
-            upper, under, side = end, start, 1 - clockwise
-        trace_edge(upper, under, top, bottom, engine.columns, offset(edges, side))
-        start = end
-        a, b, c = b, c, d
-
-
-@spec(inline=False)
-def stays_inside(values: Array[f32], polygon: Polygon, size: i32) -> bool:
-    """By an eighth of a texel, which is as far as a stretch strays."""
+def range_of(values: Array[f32], polygon: Polygon, size: i32) -> Range:
+    """The texture coordinates that its pixels may have, which stray by up to an eighth of a texel."""
     a, b, c, d = values[polygon.a], values[polygon.b], values[polygon.c], values[polygon.d]
-    farthest = max(abs(a - 0.5), abs(b - 0.5), abs(c - 0.5), abs(d - 0.5))
-    return (0.5 - farthest) * f32(size) > 0.125
+    margin = (UV_ONE >> 3) // size + 1
+    least, most = max(min(a, b, c, d), -1.0), min(max(a, b, c, d), 2.0)
+    return Range(saturating_int(least * UV_ONE) - margin, saturating_int(most * UV_ONE) + margin)
+
+
+@spec(inline=False)
+def meets_hot_page(page_slots: Array[u8], u: Range, v: Range) -> bool:
+    for row in range(page_of(0, v.least), page_of(0, v.most) + 1, PAGES_ACROSS):
+        for page in range(row + page_of(u.least, 0), row + page_of(u.most, 0) + 1):
+            if page_slots[page] != 0:
+                return True
+    return False
 
 
 @spec(inline=True)
@@ -154,24 +102,27 @@ def pace_of(
         inverse_z = engine.inverse_z
         least = min(inverse_z[polygon.a], inverse_z[polygon.b], inverse_z[polygon.c], inverse_z[polygon.d])
         reach = reach_of(paint, planes, top, bottom, least, variant)
-    sampler = paint.sampler
-    return Pace(
-        reach,
-        variant.gains_by_not_clamping
-        and stays_inside(engine.u, polygon, sampler.width)
-        and stays_inside(engine.v, polygon, sampler.height),
-    )
+    shortcut = Shortcut.NONE
+    if variant.gains_by_not_clamping:
+        sampler = paint.sampler
+        u, v = range_of(engine.u, polygon, sampler.width), range_of(engine.v, polygon, sampler.height)
+        if (u.least | u.most | v.least | v.most) >> UV_BITS == 0:
+            shortcut = Shortcut.UNCLAMPED
+            if variant.sampling.filter == Filter.CACHED and not meets_hot_page(sampler.page_slots, u, v):
+                shortcut = Shortcut.UNCACHED
+    return Pace(reach, shortcut)
 
 
 @spec(inline=False)
-def claim_rows(engine: Engine, worker: Worker, edges: Array[i16], top: i32, bottom: i32) -> Claimed:
+def claim_rows(engine: Engine, worker: Worker, top: i32, bottom: i32) -> Claimed:
     """List the uncovered parts of rows from `top` on, until the list may have no room for another row's."""
     columns = engine.columns
     words = words_per_row(columns)
     coverage = offset(worker.coverage, (top - worker.top) * words)
+    edges = offset(worker.edges, 2 * (top - worker.top))
     count = 0
     while top < bottom and count < GAPS_AT_ONCE:
-        start, stop = columns - edges[0], columns - edges[1]
+        start, stop = max(edges[0], 0), min(edges[1], columns)
         while start < stop:
             start, end = claim_gap(coverage, start, stop)
             if start >= stop:
@@ -193,7 +144,8 @@ def span_at(engine: Engine, worker: Worker, top: i32, index: i32, variant: Const
     if variant.front_to_back:
         gap = worker.gaps[index]
         return Extent(gap.y, gap.start, gap.stop)
-    return Extent(top + index, engine.columns - worker.edges[2 * index], engine.columns - worker.edges[2 * index + 1])
+    edges = offset(worker.edges, 2 * (top - worker.top + index))
+    return Extent(top + index, max(edges[0], 0), min(edges[1], engine.columns))
 
 
 @spec(inline=True)
@@ -212,7 +164,7 @@ def draw_spans(
     while y < bottom:
         first = y
         if variant.front_to_back:
-            count, y = claim_rows(engine, worker, offset(worker.edges, 2 * (y - top)), y, bottom)
+            count, y = claim_rows(engine, worker, y, bottom)
         else:
             count, y = bottom - top, bottom
         for index in range(count):
@@ -233,13 +185,27 @@ def paint_apart(engine: Engine, draw: Draw, variant: Const[Variant]) -> Paint:
     return paint_of(engine, draw, variant)
 
 
-@spec
-def draw_field_run(engine: Engine, worker: Worker, first: i32, last: i32, variant: Const[Variant]) -> None:
-    """As `raster.draw_run`."""
+@spec(inline=True)
+def draw_fans(engine: Engine, worker: Worker, paint: Paint, first: i32, last: i32, variant: Const[Variant]) -> None:
+    """Where pixels need no planes, how triangles are joined cannot show."""
+    index = first
+    while index < last:
+        triangle = engine.triangles[engine.order[index]]
+        if triangle.top >= worker.bottom or triangle.bottom <= worker.top:
+            index += 1
+            continue
+        index, top, bottom = trace_fan(engine, worker, index, last, variant.tint == Tint.FLAT)
+        planes = planes_of(engine, triangle, False, variant)
+        top, bottom = max(top, worker.top), min(bottom, worker.bottom)
+        draw_spans(engine, worker, paint, planes, Pace(0.0, Shortcut.NONE), top, bottom, triangle.alpha, variant)
+
+
+@spec(inline=True)
+def draw_pairs(
+    engine: Engine, worker: Worker, paint: Paint, environment: bool, first: i32, last: i32, variant: Const[Variant]
+) -> None:
+    """Two triangles that make a flat, convex quad are drawn as one, with the planes of the first."""
     triangles, order = engine.triangles, engine.order
-    draw = engine.draws[triangles[order[first]].draw]
-    paint = paint_apart(engine, draw, variant)
-    environment = engine.materials[draw.material].environment != 0
     index = first
     while index < last:
         triangle = triangles[order[index]]
@@ -259,17 +225,29 @@ def draw_field_run(engine: Engine, worker: Worker, first: i32, last: i32, varian
         while top < worker.bottom and bottom > worker.top:
             planes = planes_of(engine, triangle, environment, variant)
             parted = polygon.d != polygon.c and not (
-                is_convex(engine, polygon) and continues_to(engine, paint, planes, triangle, polygon.d, variant)
+                stays_convex(engine, polygon.b, polygon.c, polygon.d, polygon.a, polygon.b)
+                and continues_to(engine, paint, planes, triangle, polygon.d, variant)
             )
             if parted:
                 polygon = Polygon(triangle.a, triangle.b, triangle.c, triangle.c)
                 top, bottom = triangle.top, triangle.bottom
             pace = pace_of(engine, paint, planes, polygon, top, bottom, variant)
             top, bottom = max(top, worker.top), min(bottom, worker.bottom)
-            trace_polygon(engine, polygon, top, bottom, worker.edges)
+            trace_polygon(engine, worker, polygon, side_of(engine, triangle))
             draw_spans(engine, worker, paint, planes, pace, top, bottom, triangle.alpha, variant)
             if not parted:
                 break
             triangle = other
             polygon = Polygon(other.a, other.b, other.c, other.c)
             top, bottom = other.top, other.bottom
+
+
+@spec
+def draw_field_run(engine: Engine, worker: Worker, first: i32, last: i32, variant: Const[Variant]) -> None:
+    """As `raster.draw_run`."""
+    draw = engine.draws[engine.triangles[engine.order[first]].draw]
+    paint = paint_apart(engine, draw, variant)
+    if variant.even:
+        draw_fans(engine, worker, paint, first, last, variant)
+    else:
+        draw_pairs(engine, worker, paint, engine.materials[draw.material].environment != 0, first, last, variant)

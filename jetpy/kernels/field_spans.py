@@ -4,6 +4,8 @@ Along a row, n pixels from a centre, a value that perspective bends is c + k * n
 which 1 / z changes in a pixel. A parabola follows that closely, so one division serves a long stretch.
 """
 
+from enum import IntEnum
+
 from jetpy.kernels.lighting import Channels
 from jetpy.kernels.maths import clamp, reciprocal
 from jetpy.kernels.paint import Paint
@@ -11,7 +13,8 @@ from jetpy.kernels.pixels import Knot, Pixel, Row, is_hidden, shade_pixel
 from jetpy.kernels.planes import RAMP_BITS, Plane, Planes, value_at
 from jetpy.kernels.samplers import UV_ONE
 from jetpy.kernels.state import Engine
-from jetpy.kernels.variant import Address, Tint, Variant
+from jetpy.kernels.tables import NONE
+from jetpy.kernels.variant import Address, Filter, Tint, Variant
 from jetpy.spec import Const, bits_float, f32, float_bits, i32, record, saturating_int, spec
 
 TEXEL_ERROR = 0.105  # leaves room below 1/8 for rounding
@@ -20,6 +23,12 @@ MOST_CHANGE = 1 / 8
 # A parabola over centre +- h is off by at most this times k * e**2 * h**3.
 PARABOLA_ERROR = 1 / 4 + MOST_CHANGE / (1 - MOST_CHANGE)
 FOG_STEPS = 32
+
+
+class Shortcut(IntEnum):
+    NONE = 0
+    UNCLAMPED = 1  # the texture coordinates stay clear of the texture's edges
+    UNCACHED = 2  # and of the hot cache's pages
 
 
 @record
@@ -36,7 +45,7 @@ class Pace:
     """How one polygon's spans may be drawn."""
 
     reach: f32  # times 1 / z where a stretch starts, this is how many steps it may take
-    inside: bool  # its texture coordinates stay clear of the texture's edges
+    shortcut: i32
 
 
 @spec(inline=True)
@@ -69,7 +78,9 @@ def reach_of(paint: Paint, planes: Planes, top: i32, bottom: i32, least: f32, va
             texel_speed(planes.u, planes.inverse_z, top_dy, bottom_dy, paint.sampler.width),
             texel_speed(planes.v, planes.inverse_z, top_dy, bottom_dy, paint.sampler.height),
         )
-        change = min(cube_root_at_most(slope * least / speed * (TEXEL_ERROR * UV_ONE / PARABOLA_ERROR)), change)
+        change = min(
+            cube_root_at_most(min(slope * least / speed * (TEXEL_ERROR * UV_ONE / PARABOLA_ERROR), 1.0)), change
+        )
     return change / slope * (2.0 / (1.0 + MOST_CHANGE))
 
 
@@ -139,10 +150,29 @@ def step_pixels(
 
 
 @spec(inline=True)
+def veil_pixels(
+    engine: Engine, paint: Paint, planes: Planes, row: Row, start: i32, stop: i32, variant: Const[Variant]
+) -> None:
+    """Neighbours are often alike, and then blend alike."""
+    pixels = row.pixels
+    under, color = NONE, 0
+    for x in range(start, stop):
+        if pixels[x] != under:
+            under = pixels[x]
+            pixel = Pixel(x, 0.0, 0.0, 0.0, Knot(0, 0, 0), planes.flat_tint)
+            shade_pixel(paint, planes, row, pixel, engine.lens, engine.time, variant)
+            color = pixels[x]
+        pixels[x] = color
+
+
+@spec(inline=True)
 def step_span(
     engine: Engine, paint: Paint, planes: Planes, pace: Pace, row: Row, start: i32, stop: i32, variant: Const[Variant]
 ) -> None:
     """`start` is less than `stop`."""
+    if variant.veils:
+        veil_pixels(engine, paint, planes, row, start, stop, variant)
+        return
     while True:
         dx = f32(start) - planes.origin_x
         u, v = straight_curve(planes.u, dx, row.dy), straight_curve(planes.v, dx, row.dy)
@@ -169,7 +199,9 @@ def step_span(
             if variant.fog:
                 per_z = paint.fog_per_z * (FOG_STEPS / 256)
                 fog = bent_curve(shape, (z - paint.fog_near) * per_z + 0.5, -z * change * per_z, False)
-        if variant.gains_by_not_clamping and pace.inside:
+        if variant.sampling.filter == Filter.CACHED and pace.shortcut == Shortcut.UNCACHED:
+            step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant.unclamped.uncached)
+        elif variant.gains_by_not_clamping and pace.shortcut == Shortcut.UNCLAMPED:
             step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant.unclamped)
         else:
             step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant)

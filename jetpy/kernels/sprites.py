@@ -64,6 +64,18 @@ def put_coverage(pixels: Array[u16], x: i32, color: i32, covered: i32, adds: boo
 
 
 @spec(inline=False)
+def veil_row(pixels: Array[u16], start: i32, stop: i32, color: i32, alpha: i32, adds: bool) -> None:
+    """A solid colour on a field's row, where every pixel is doubled: equal neighbours are blended once."""
+    under, blended = NONE, 0
+    for x in range(start, stop):
+        if pixels[x] != under:
+            under = pixels[x]
+            put_pixel(pixels, x, color, alpha, adds, True)
+            blended = pixels[x]
+        pixels[x] = blended
+
+
+@spec(inline=False)
 def composite_smoothly(
     listed: SpriteList, sprite: ScreenSprite, pixels: Array[u16], width: i32, y: i32, swapped: Const[bool]
 ) -> None:
@@ -101,8 +113,11 @@ def composite_sprite(
     color, alpha, key = sprite.color, sprite.alpha, sprite.key
     adds = flags & SpriteFlag.ADD != 0
     if sprite.texels == NONE and sprite.mask == NONE:
-        for x in lanes(start, stop):
-            put_pixel(pixels, x, color, alpha, adds, swapped)
+        if swapped:
+            veil_row(pixels, start, stop, color, alpha, adds)
+        else:
+            for x in lanes(start, stop):
+                put_pixel(pixels, x, color, alpha, adds, False)
         return
 
     if sprite.smooth:

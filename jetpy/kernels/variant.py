@@ -121,6 +121,20 @@ class Variant(NamedTuple):
         return self.tint == Tint.SMOOTH or self.vertex_colors
 
     @property
+    def uncached(self) -> "Variant":
+        return self._replace(sampling=self.sampling._replace(filter=Filter.NEAREST))
+
+    @property
+    def even(self) -> bool:
+        """Whether a triangle's pixels need none of its planes."""
+        return self.tint in (Tint.NONE, Tint.FLAT) and not (self.mapped or self.fog or self.depth_test)
+
+    @property
+    def veils(self) -> bool:
+        """Whether, along a row, a pixel depends only on the one under it."""
+        return self.even and self.translucent and self.alpha in (Alpha.OPAQUE, Alpha.BLEND) and not self.water
+
+    @property
     def translucent(self) -> bool:
         """Whether a pixel depends on the one under it."""
         return self.alpha == Alpha.BLEND or self.blend != Blend.REPLACE
