@@ -94,7 +94,7 @@ class Film:
 
 
 def interruptibly(function: Callable[[], T]) -> T:
-    """Call on another thread, because Ctrl-C cannot reach one that is inside the compiler."""
+    """Call on another thread, because Ctrl-C cannot reach one that is inside the compiler or an encoder."""
     pool = ThreadPoolExecutor(1, "jetpy-film")
     try:
         return pool.submit(function).result()

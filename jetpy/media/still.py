@@ -6,4 +6,5 @@ from jetpy.media.film import Film, interruptibly
 
 
 def write(film: Film, path: Path) -> None:
-    interruptibly(lambda: film.renderer.render(float(film.timeline.times[0]))).save(path)
+    time = float(film.timeline.times[0])
+    path.write_bytes(interruptibly(lambda: film.renderer.render(time)._repr_png_()))

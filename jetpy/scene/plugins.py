@@ -56,7 +56,12 @@ def script_builder(path: Path) -> Builder:
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     name = "jetpy_script_" + re.sub(r"\W", "_", path.stem)
-    module = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, None, origin=str(path)))
+    spec = importlib.machinery.ModuleSpec(name, None, origin=str(path))
+    # As a package of its folder, a plugin's own file runs too, with its relative imports.
+    spec.submodule_search_locations = [str(path.parent)]
+    for stale in [loaded for loaded in sys.modules if loaded.startswith(f"{name}.")]:
+        del sys.modules[stale]
+    module = importlib.util.module_from_spec(spec)
     module.__file__ = str(path)
     sys.modules[name] = module
     with _blaming(f"cannot run {path.name}"):

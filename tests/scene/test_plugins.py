@@ -100,3 +100,13 @@ def test_a_faulty_script_is_explained(tmp_path, source, message):
     (tmp_path / "a.py").write_text(source)
     with pytest.raises(jetpy.JetpyError, match=message):
         jetpy.load(tmp_path / "a.py")
+
+
+def test_the_files_of_two_plugins_each_import_their_own_modules(tmp_path):
+    for seconds in (1, 2):
+        (package := tmp_path / f"plugin{seconds}").mkdir()
+        (package / "timing.py").write_text(f"SECONDS = {seconds}")
+        (package / "__init__.py").write_text(
+            "import jetpy\nfrom .timing import SECONDS\nscene = jetpy.Scene(duration=SECONDS)"
+        )
+        assert jetpy.load(package / "__init__.py").duration == seconds
