@@ -10,7 +10,7 @@ def checkout(shared_data, monkeypatch, tmp_path):
     """Lambert's geometry, with plain images so that no palette is fitted, and a cache of its own."""
     pytest.importorskip("blender_asset_tracer")
     monkeypatch.setattr(upstream, "read_image", lambda folder, material: np.zeros((16, 16, 3), np.uint8))
-    monkeypatch.setattr(upstream, "cache_folder", lambda name: tmp_path / name)
+    monkeypatch.setattr(jetpy, "cache_folder", lambda name: tmp_path / name)
     return shared_data / "n64brew2023"
 
 
@@ -38,7 +38,7 @@ def test_a_damaged_or_unwritable_cache_is_passed_over(checkout, tmp_path, monkey
     next(tmp_path.glob("chapel/*.jetpack")).write_bytes(b"JETPACK")
     assert len(upstream.load(checkout).children) == 108
     (tmp_path / "file").touch()
-    monkeypatch.setattr(upstream, "cache_folder", lambda name: tmp_path / "file" / name)
+    monkeypatch.setattr(jetpy, "cache_folder", lambda name: tmp_path / "file" / name)
     assert len(upstream.load(checkout).children) == 108
 
 

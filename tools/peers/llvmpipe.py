@@ -53,7 +53,8 @@ BLENDS = {
 def context(threads: int) -> Any:
     """Mesa reads its thread count once in a process. With 0 it draws on the calling thread, its quickest for one."""
     os.environ |= {"LP_NUM_THREADS": str(threads if threads > 1 else 0), "LIBGL_ALWAYS_SOFTWARE": "1"}
-    made = moderngl.create_standalone_context(backend="egl")  # type: ignore[arg-type]
+    settings: dict[str, Any] = {"backend": "egl"}
+    made = moderngl.create_standalone_context(**settings)
     if "llvmpipe" not in made.info["GL_RENDERER"]:
         raise SystemExit(f"expected llvmpipe, found {made.info['GL_RENDERER']}")
     made.gc_mode = "auto"
