@@ -101,5 +101,7 @@ def animate(engine: Engine, time: f32) -> None:
     play_tracks(engine, engine.cuts[0], time)
     if engine.cut != 0:
         play_tracks(engine, cut, time - cut.start)
-    paint_sky(engine, cut)
+    if engine.painted_cut != engine.cut + 1:
+        engine.painted_cut = engine.cut + 1
+        paint_sky(engine, cut)
     cycle_palettes(engine)

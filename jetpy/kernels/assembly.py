@@ -1,21 +1,38 @@
 """From the list of draws to triangles in drawing order."""
 
-from jetpy.kernels.camera import VIEW_BOUNDS
-from jetpy.kernels.clipping import clip_face, mark_outside
+from jetpy.kernels.clipping import SIDES, STRAYS, clip_face, mark_outside
+from jetpy.kernels.fine_faces import FINE_FACES, add_fine_faces
 from jetpy.kernels.particles import emit_particles
-from jetpy.kernels.placing import bound_by_mirror, stretch_of
 from jetpy.kernels.sorting import sort_by_key, sort_far_to_near
 from jetpy.kernels.state import Draw, Engine, Trait
-from jetpy.kernels.tables import NONE, Cull, Sort
-from jetpy.kernels.triangles import add_triangle, batch_of, has_room
-from jetpy.kernels.vectors import move
+from jetpy.kernels.tables import NONE, Cull, Geometry, Sort
+from jetpy.kernels.triangles import Batch, add_triangle, batch_of, has_room
 from jetpy.kernels.vertices import handedness, shade_vertices
-from jetpy.spec import f32, i32, lanes, offset, spec
+from jetpy.spec import Array, Const, f32, i32, lanes, offset, spec
 
 RUN_LENGTH = 64
 
 
-@spec
+@spec(inline=True)
+def add_faces(engine: Engine, batch: Batch, geometry: Geometry, first: i32, marked: Const[bool]) -> None:
+    faces = offset(engine.faces, geometry.faces)
+    outside = engine.outside
+    count = engine.triangle_count
+    for face in range(geometry.face_count):
+        a, b, c = faces[0], faces[1], faces[2]
+        faces = offset(faces, 3)
+        if marked and outside[a] & outside[b] & outside[c] & ~STRAYS != 0:
+            continue
+        if marked and (outside[a] | outside[b] | outside[c]) & ~SIDES != 0:
+            engine.triangle_count = count
+            clip_face(engine, batch, first, face)
+            count = engine.triangle_count
+        else:
+            count = add_triangle(engine, count, batch, first + a, first + b, first + c, face)
+    engine.triangle_count = count
+
+
+@spec(inline=False)
 def emit_faces(engine: Engine, number: i32, cull: i32) -> None:
     draw = engine.draws[number]
     geometry = engine.geometries[draw.geometry]
@@ -25,28 +42,16 @@ def emit_faces(engine: Engine, number: i32, cull: i32) -> None:
     engine.vertex_count += geometry.vertex_count
     shade_vertices(engine, draw, first, cull == Cull.FRONT)
 
-    view_from_local = engine.places[draw.node].view_from_local
-    bound_count = VIEW_BOUNDS if draw.source == draw.node else bound_by_mirror(engine, engine.nodes[draw.node].parent)
-    radius = geometry.radius * stretch_of(view_from_local)
-    crosses_bounds = mark_outside(engine, draw, bound_count, move(view_from_local, geometry.center), radius)
-    facing = f32(cull) * handedness(view_from_local)
-    margin = 1.0 if engine.traits[draw.shader] & Trait.WIREFRAME != 0 else 0.0
-    batch = batch_of(engine, number, draw.alpha, facing, margin)
-    faces = offset(engine.faces, geometry.faces)
-    outside = engine.outside
+    facing = f32(cull) * handedness(engine.places[draw.node].view_from_local)
+    margin = i32(engine.traits[draw.shader] & Trait.WIREFRAME != 0)
     before = engine.triangle_count
-    count = before
-    for face in range(geometry.face_count):
-        a, b, c = faces[3 * face], faces[3 * face + 1], faces[3 * face + 2]
-        if crosses_bounds and outside[a] | outside[b] | outside[c] != 0:
-            if outside[a] & outside[b] & outside[c] == 0:
-                engine.triangle_count = count
-                clip_face(engine, batch, first, face, bound_count)
-                count = engine.triangle_count
-        else:
-            count = add_triangle(engine, count, batch, first + a, first + b, first + c, face)
-    engine.triangle_count = count
-    if count == before:
+    if mark_outside(engine, draw, first):
+        add_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first, True)
+    elif geometry.face_count >= FINE_FACES and margin == 0 and engine.fields == 0:
+        add_fine_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first)
+    else:
+        add_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first, False)
+    if engine.triangle_count == before:
         engine.vertex_count = first
 
 
@@ -93,33 +98,65 @@ def needs_sorting(engine: Engine, draw: Draw) -> bool:
     return engine.nodes[draw.node].depth_test == 0 or draw.rank & 1 != 0
 
 
-@spec
-def sort_triangles(engine: Engine, start: i32) -> None:
-    """Order those from `start` on far to near. Triangles that are not to be sorted go first, as they came."""
-    order = offset(engine.order, start)
-    unsorted = 0
+@spec(inline=True)
+def list_triangles(draw: Draw, order: Array[i32]) -> None:
+    for index in lanes(0, draw.end_triangle - draw.first_triangle):
+        order[index] = draw.first_triangle + index
+
+
+@spec(inline=False)
+def sort_pieces(engine: Engine, start: i32, stop: i32, pieces: Array[i32]) -> i32:
+    """Far to near. A piece is a triangle, or the first of a draw that is sorted whole. Returns how many there are."""
+    depths, view_z = engine.sort_depths, engine.view_z
     count = 0
-    for index in range(start, engine.triangle_count):
-        if engine.nodes[engine.draws[engine.triangles[index].draw].node].sort == Sort.NONE:
-            order[unsorted] = index
-            unsorted += 1
-    for index in range(start, engine.triangle_count):
-        triangle = engine.triangles[index]
-        draw = engine.draws[triangle.draw]
+    for index in range(start, stop):
+        draw = engine.draws[engine.draw_order[index]]
         sort = engine.nodes[draw.node].sort
-        if sort == Sort.NONE:
-            continue
-        depth = draw.depth
         if sort == Sort.TRIANGLES:
-            total = engine.view_z[triangle.a] + engine.view_z[triangle.b] + engine.view_z[triangle.c]
-            depth = total * (1.0 / 3.0) - engine.nodes[draw.source].bias
-        engine.sort_depths[index] = depth
-        order[unsorted + count] = index
-        count += 1
-    sort_far_to_near(engine, offset(order, unsorted), count, engine.header[0].buckets)
+            bias = engine.nodes[draw.source].bias
+            for number in range(draw.first_triangle, draw.end_triangle):
+                triangle = engine.triangles[number]
+                depths[number] = (view_z[triangle.a] + view_z[triangle.b] + view_z[triangle.c]) * (1.0 / 3.0) - bias
+                pieces[count] = number
+                count += 1
+        elif sort != Sort.NONE and draw.first_triangle < draw.end_triangle:
+            depths[draw.first_triangle] = draw.depth
+            pieces[count] = draw.first_triangle
+            count += 1
+    sort_far_to_near(engine, pieces, count, engine.header[0].buckets)
+    return count
 
 
-@spec
+@spec(inline=False)
+def order_triangles(engine: Engine, start: i32, stop: i32) -> None:
+    """Those of one rank of `draw_order`, the last emitted. Any that are not to be sorted go first, as they came."""
+    order = engine.order
+    leader = engine.draws[engine.draw_order[start]]
+    sorting = needs_sorting(engine, leader)
+    listed = leader.first_triangle
+    for index in range(start, stop):
+        draw = engine.draws[engine.draw_order[index]]
+        if not sorting or engine.nodes[draw.node].sort == Sort.NONE:
+            list_triangles(draw, offset(order, listed))
+            listed += draw.end_triangle - draw.first_triangle
+    end = engine.triangle_count
+    if listed == end:
+        return
+    # Pieces open out in place, from the last, until all that remain are single.
+    pieces_end = listed + sort_pieces(engine, start, stop, offset(order, listed))
+    while pieces_end < end:
+        pieces_end -= 1
+        piece = order[pieces_end]
+        draw = engine.draws[engine.triangles[piece].draw]
+        if engine.nodes[draw.node].sort == Sort.TRIANGLES:
+            end -= 1
+            order[end] = piece
+        else:
+            end -= draw.end_triangle - draw.first_triangle
+            list_triangles(draw, offset(order, end))
+
+
+@spec(inline=False)
 def gather_runs(engine: Engine) -> None:
     """Group the ordered triangles, so that a band can pass over many at once and a shader is set up once for many."""
     order = engine.order
@@ -154,21 +191,18 @@ def assemble(engine: Engine) -> None:
     engine.vertex_count = 0
     engine.triangle_count = 0
     order_draws(engine)
-    order = engine.order
     start = 0
     while start < engine.draw_count:
         stop = rank_end(engine, start)
-        first_triangle = engine.triangle_count
         for index in range(start, stop):
             number = engine.draw_order[index]
-            if engine.draws[number].geometry == NONE:
+            draw = engine.draws[number]
+            draw.first_triangle = engine.triangle_count
+            if draw.geometry == NONE:
                 emit_particles(engine, number)
             else:
                 emit_mesh(engine, number)
-        if needs_sorting(engine, engine.draws[engine.draw_order[start]]):
-            sort_triangles(engine, first_triangle)
-        else:
-            for triangle in lanes(first_triangle, engine.triangle_count):
-                order[triangle] = triangle
+            draw.end_triangle = engine.triangle_count
+        order_triangles(engine, start, stop)
         start = stop
     gather_runs(engine)

@@ -1,6 +1,6 @@
 """The camera: its place, its lens and the bounds of what it sees."""
 
-from jetpy.kernels.maths import arc_tangent, sin_cos
+from jetpy.kernels.maths import arc_tangent, reciprocal, sin_cos
 from jetpy.kernels.state import Engine, HalfSpace, Lens
 from jetpy.kernels.tables import NONE, Camera, Node
 from jetpy.kernels.vectors import (
@@ -12,7 +12,7 @@ from jetpy.kernels.vectors import (
     length,
     minus,
     placement,
-    scaled,
+    stretched,
     unit,
 )
 from jetpy.spec import f32, record, spec
@@ -37,16 +37,14 @@ class Projected:
 
 @spec(inline=True)
 def project(lens: Lens, position: Vec3) -> Projected:
-    inverse_z = 1.0 / max(position.z, lens.near)
+    inverse_z = reciprocal(max(position.z, lens.near), True)
     scale = lens.scale * inverse_z
     return Projected(lens.center_x + position.x * scale, lens.center_y - position.y * scale, inverse_z)
 
 
-@spec
+@spec(inline=True)
 def parent_from_local(node: Node) -> Transform:
-    placed = placement(node.position, node.rotation)
-    scale = node.scale
-    return Transform(scaled(placed.x, scale.x), scaled(placed.y, scale.y), scaled(placed.z, scale.z), placed.origin)
+    return stretched(placement(node.position, node.rotation), node.scale)
 
 
 @spec

@@ -1,15 +1,22 @@
 """Cutting triangles at the bounds of the view and of mirrors."""
 
+from jetpy.kernels.camera import GUARD_BAND, VIEW_BOUNDS
 from jetpy.kernels.lighting import as_channels, as_vector, pack_channels, unpack_channels
-from jetpy.kernels.maths import mix
-from jetpy.kernels.placing import MAX_BOUNDS
+from jetpy.kernels.placing import MAX_BOUNDS, bound_by_mirror
 from jetpy.kernels.state import Corner, Draw, Engine, HalfSpace, Trait
 from jetpy.kernels.triangles import Batch, add_triangle, has_room, nearest_repeat
-from jetpy.kernels.vectors import Vec3, between, dot, move
+from jetpy.kernels.vectors import Transform, Vec3, between, cross, dot, minus, move, turn, turn_back
 from jetpy.kernels.vertices import positions_of, store_position, vector_at
-from jetpy.spec import Array, f32, i32, lanes, offset, spec
+from jetpy.spec import Array, f32, i32, lanes, offset, spec, trailing_zeros, u32
 
 MAX_CORNERS = 3 + MAX_BOUNDS
+
+# `Engine.outside` has a bit for each bound. Those of the four sides are set from the screen's edges on, which rules
+# more triangles out; it takes STRAYS, past the guard band, to have one cut there.
+LEFT, RIGHT, BELOW, ABOVE, NEAR, FAR = 1, 2, 4, 8, 16, 32
+SIDES = LEFT | RIGHT | BELOW | ABOVE
+STRAYS = 1 << MAX_BOUNDS
+EDGE_SLACK = 2.0  # pixels, for wireframes
 
 
 @spec(inline=True)
@@ -17,70 +24,99 @@ def height_in(bound: HalfSpace, point: Vec3) -> f32:
     return dot(bound.normal, point) + bound.offset
 
 
-@spec
-def mark_outside(engine: Engine, draw: Draw, bound_count: i32, center: Vec3, radius: f32) -> bool:
-    """Note which bounds each vertex is outside, if the mesh's sphere crosses any."""
-    positions = positions_of(engine, engine.geometries[draw.geometry])
-    view_from_local = engine.places[draw.node].view_from_local
-    outside = engine.outside
-    crossed = 0
-    for number in range(bound_count):
-        crossed |= i32(not height_in(engine.bounds[number], center) > radius) << number
-    if crossed == 0:
-        return False
-    for index in lanes(0, positions.count):
-        position = move(view_from_local, vector_at(positions, index))
+@spec(inline=True)
+def crosses_view(engine: Engine, center: Vec3, radius: f32) -> bool:
+    across, up = engine.bounds[0].normal, engine.bounds[2].normal
+    inside_edges = min(center.z * across.z - abs(center.x) * across.x, center.z * up.z - abs(center.y) * up.y)
+    return not min(center.z - engine.lens.near, engine.far - center.z, inside_edges) > radius
+
+
+@spec(inline=False)
+def mark_outside_view(engine: Engine, first: i32, count: i32) -> None:
+    lens, far = engine.lens, engine.far
+    half_width, half_height = 0.5 * f32(engine.columns) + EDGE_SLACK, 0.5 * f32(engine.rows) + EDGE_SLACK
+    for index in lanes(0, count):
+        x, y = engine.screen_x[first + index] - lens.center_x, engine.screen_y[first + index] - lens.center_y
+        z = engine.view_z[first + index]
         bits = 0
-        for number in range(bound_count):
-            if crossed >> number & 1 != 0:
-                bits |= i32(not height_in(engine.bounds[number], position) >= 0.0) << number
-        outside[index] = bits
-    return True
+        if abs(x) > half_width:
+            bits = (LEFT if x < 0.0 else RIGHT) | (STRAYS if abs(x) > GUARD_BAND * half_width else 0)
+        if abs(y) > half_height:
+            bits |= (ABOVE if y < 0.0 else BELOW) | (STRAYS if abs(y) > GUARD_BAND * half_height else 0)
+        if not lens.near <= z <= far:
+            bits |= FAR if z > far else NEAR
+        engine.outside[index] = bits
+
+
+@spec(inline=False)
+def mark_outside_bound(engine: Engine, draw: Draw, number: i32) -> None:
+    positions = positions_of(engine, engine.geometries[draw.geometry])
+    view_from_local, bound = engine.places[draw.node].view_from_local, engine.bounds[number]
+    local = HalfSpace(turn_back(view_from_local, bound.normal), height_in(bound, view_from_local.origin))
+    for index in lanes(0, positions.count):
+        if not height_in(local, vector_at(positions, index)) >= 0.0:
+            engine.outside[index] |= 1 << number
 
 
 @spec
-def corner_of(engine: Engine, draw: Draw, first: i32, index: i32, leader: i32) -> Corner:
+def mark_outside(engine: Engine, draw: Draw, first: i32) -> bool:
+    """Note which bounds each projected vertex is outside, if the mesh's sphere crosses any."""
+    count = engine.geometries[draw.geometry].vertex_count
+    marked = crosses_view(engine, draw.center, draw.radius)
+    if marked:
+        mark_outside_view(engine, first, count)
+    if draw.source == draw.node:
+        return marked
+    for number in range(VIEW_BOUNDS, bound_by_mirror(engine, engine.nodes[draw.node].parent)):
+        if not height_in(engine.bounds[number], draw.center) > draw.radius:
+            for index in lanes(0, 0 if marked else count):
+                engine.outside[index] = 0
+            marked = True
+            mark_outside_bound(engine, draw, number)
+    return marked
+
+
+@spec(inline=True)
+def mixed(values: Vec3, weights: Vec3) -> f32:
+    """Exact where all three are the same."""
+    return values.x + (values.y - values.x) * weights.y + (values.z - values.x) * weights.z
+
+
+@spec(inline=True)
+def mixed_channels(packed: Array[i32], a: i32, b: i32, c: i32, weights: Vec3) -> i32:
+    x, y, z = unpack_channels(packed[a]), unpack_channels(packed[b]), unpack_channels(packed[c])
+    values = Transform(as_vector(x), as_vector(y), as_vector(z), Vec3(0.0, 0.0, 0.0))
+    return pack_channels(as_channels(turn(values, weights), 1023))
+
+
+@spec
+def store_corners(engine: Engine, draw: Draw, corners: Array[Corner], count: i32, a: i32, b: i32, c: i32) -> None:
+    """Make new vertices of what is left of the triangle a, b, c."""
     traits = engine.traits[draw.shader]
-    local = vector_at(positions_of(engine, engine.geometries[draw.geometry]), index)
-    vertex = first + index
-    u, v = 0.0, 0.0
-    tint = Vec3(0.0, 0.0, 0.0)
-    normal = tint
-    if traits & Trait.MAPPED != 0:
-        u, v = engine.u[vertex], engine.v[vertex]
-        if engine.materials[draw.material].environment != 0:
-            u = nearest_repeat(u, engine.u[first + leader])
-    if traits & Trait.TINTED != 0:
-        tint = as_vector(unpack_channels(engine.tints[first + leader if traits & Trait.FLAT != 0 else vertex]))
-    if traits & Trait.PHONG != 0:
-        normal = as_vector(unpack_channels(engine.normals[vertex]))
-    return Corner(move(engine.places[draw.node].view_from_local, local), u, v, tint, normal)
-
-
-@spec
-def store_corner(engine: Engine, traits: i32, vertex: i32, corner: Corner) -> None:
-    store_position(engine, engine.lens, vertex, corner.position)
-    if traits & Trait.MAPPED != 0:
-        engine.u[vertex] = corner.u
-        engine.v[vertex] = corner.v
-    if traits & Trait.TINTED != 0:
-        engine.tints[vertex] = pack_channels(as_channels(corner.tint, 1023))
-    if traits & Trait.PHONG != 0:
-        engine.normals[vertex] = pack_channels(as_channels(corner.normal, 1023))
+    for index in range(count):
+        vertex = engine.vertex_count + index
+        store_position(engine, engine.lens, vertex, corners[index].position)
+        weights = corners[index].weights
+        if traits & Trait.MAPPED != 0:
+            us = Vec3(engine.u[a], engine.u[b], engine.u[c])
+            if engine.materials[draw.material].environment != 0:
+                us = Vec3(us.x, nearest_repeat(us.y, us.x), nearest_repeat(us.z, us.x))
+            engine.u[vertex] = mixed(us, weights)
+            engine.v[vertex] = mixed(Vec3(engine.v[a], engine.v[b], engine.v[c]), weights)
+        if traits & Trait.FLAT != 0:
+            engine.tints[vertex] = engine.tints[a]
+        elif traits & Trait.TINTED != 0:
+            engine.tints[vertex] = mixed_channels(engine.tints, a, b, c, weights)
+        if traits & Trait.PHONG != 0:
+            engine.normals[vertex] = mixed_channels(engine.normals, a, b, c, weights)
 
 
 @spec(inline=True)
 def crossing(inside: Corner, outside: Corner, share: f32) -> Corner:
-    return Corner(
-        between(inside.position, outside.position, share),
-        mix(inside.u, outside.u, share),
-        mix(inside.v, outside.v, share),
-        between(inside.tint, outside.tint, share),
-        between(inside.normal, outside.normal, share),
-    )
+    return Corner(between(inside.position, outside.position, share), between(inside.weights, outside.weights, share))
 
 
-@spec
+@spec(inline=False)
 def cut_polygon(corners: Array[Corner], count: i32, bound: HalfSpace, kept: Array[Corner]) -> i32:
     kept_count = 0
     before = count - 1
@@ -105,29 +141,36 @@ def cut_polygon(corners: Array[Corner], count: i32, bound: HalfSpace, kept: Arra
 
 
 @spec(inline=False)
-def clip_face(engine: Engine, batch: Batch, first: i32, face: i32, bound_count: i32) -> None:
+def clip_face(engine: Engine, batch: Batch, first: i32, face: i32) -> None:
     draw = engine.draws[batch.draw]
     geometry = engine.geometries[draw.geometry]
     numbers = offset(engine.faces, geometry.faces + 3 * face)
+    view_from_local, positions = engine.places[draw.node].view_from_local, positions_of(engine, geometry)
+    a = move(view_from_local, vector_at(positions, numbers[0]))
+    b = move(view_from_local, vector_at(positions, numbers[1]))
+    c = move(view_from_local, vector_at(positions, numbers[2]))
+    if dot(cross(minus(b, a), minus(c, a)), a) * batch.facing > 0.0:
+        return
     corners = engine.corners
     spare = offset(corners, MAX_CORNERS)
-    crossed = 0
-    for index in range(3):
-        corners[index] = corner_of(engine, draw, first, numbers[index], numbers[0])
-        crossed |= engine.outside[numbers[index]]
+    corners[0] = Corner(a, Vec3(1.0, 0.0, 0.0))
+    corners[1] = Corner(b, Vec3(0.0, 1.0, 0.0))
+    corners[2] = Corner(c, Vec3(0.0, 0.0, 1.0))
+    marks = engine.outside[numbers[0]] | engine.outside[numbers[1]] | engine.outside[numbers[2]]
+    # On its way behind the camera, an edge may leave by any side.
+    crossed = (marks | SIDES if marks & NEAR != 0 else marks) & ~STRAYS
     count = 3
-    for number in range(bound_count):
-        if crossed >> number & 1 != 0:
-            count = cut_polygon(corners, count, engine.bounds[number], spare)
-            corners, spare = spare, corners
-            if count < 3:
-                return
+    while crossed != 0:
+        count = cut_polygon(corners, count, engine.bounds[trailing_zeros(u32(crossed))], spare)
+        if count < 3:
+            return
+        corners, spare = spare, corners
+        crossed &= crossed - 1
     # The faces still to come were promised a triangle each.
     if not has_room(engine, count, count - 2 + geometry.face_count - face):
         return
+    store_corners(engine, draw, corners, count, first + numbers[0], first + numbers[1], first + numbers[2])
     start = engine.vertex_count
-    for index in range(count):
-        store_corner(engine, engine.traits[draw.shader], start + index, corners[index])
     before = engine.triangle_count
     for vertex in range(start + 2, start + count):
         engine.triangle_count = add_triangle(engine, engine.triangle_count, batch, start, vertex - 1, vertex, face)

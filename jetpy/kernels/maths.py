@@ -72,10 +72,10 @@ def sin_cos(degrees: f32) -> SinCos:
     return SinCos(sin, cos)
 
 
-@spec
+@spec(inline=True)
 def arc_tangent(y: f32, x: f32) -> f32:
     """The angle of (x, y) in degrees, -180..180, within 0.001."""
-    ratio = min(abs(x), abs(y)) / max(abs(x), abs(y), 1e-30)
+    ratio = min(abs(x), abs(y)) * reciprocal(max(abs(x), abs(y), 1e-30), True)
     r2 = ratio * ratio
     angle = ratio * (57.28810 + r2 * (-18.92477 + r2 * (10.32132 + r2 * (-4.877762 + r2 * 1.193763))))
     if abs(y) > abs(x):

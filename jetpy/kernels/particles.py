@@ -33,7 +33,7 @@ def store_point(engine: Engine, vertex: i32, x: f32, y: f32, z: f32, inverse_z: 
     engine.inverse_z[vertex] = inverse_z
 
 
-@spec
+@spec(inline=False)
 def emit_particles(engine: Engine, number: i32) -> None:
     """One thin triangle each, `width` across at its head and pointed at its tail."""
     draw = engine.draws[number]
@@ -74,7 +74,7 @@ def emit_particles(engine: Engine, number: i32) -> None:
         store_point(engine, vertex + 2, head.x + dx * stretch, head.y + dy * stretch, head_position.z, head.inverse_z)
         engine.tints[vertex] = pack_channels(as_channels(between(emitter.color, emitter.end_color, spent), 255))
         alpha = i32(f32(draw.alpha) * saturate((1.0 - spent) * (1.0 / (1.0 - FADE_FROM))))
-        batch = batch_of(engine, number, alpha, 0.0, 0.0)
+        batch = batch_of(engine, number, alpha, 0.0, 0)
         count = add_triangle(engine, engine.triangle_count, batch, vertex, vertex + 1, vertex + 2, particle)
         engine.vertex_count += 3 * (count - engine.triangle_count)
         engine.triangle_count = count

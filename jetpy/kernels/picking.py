@@ -1,14 +1,22 @@
 """Which triangle lies at a point of the screen."""
 
+from jetpy.kernels.maths import clamp
 from jetpy.kernels.planes import basis_of, corner_values, plane_through, value_at
 from jetpy.kernels.state import Engine, Trait
 from jetpy.kernels.tables import NONE
 from jetpy.spec import f32, i32, spec
 
 
+@spec(inline=True)
+def sample_near(engine: Engine, position: f32, size: i32) -> f32:
+    """In whole frames, `fine_faces` leaves a mesh with holes everywhere but at pixel centres."""
+    return position if engine.fields != 0 else f32(clamp(i32(position + 0.5), 0, size - 1))
+
+
 @spec
 def nearness_at(engine: Engine, number: i32, x: f32, y: f32) -> f32:
     """1 / z of a triangle at a stored pixel, or 0 outside it."""
+    x, y = sample_near(engine, x, engine.columns), sample_near(engine, y, engine.rows)
     triangle = engine.triangles[number]
     basis = basis_of(engine, triangle)
     dx, dy = x - engine.screen_x[triangle.a], y - engine.screen_y[triangle.a]
@@ -25,6 +33,7 @@ def pick(engine: Engine, x: f32, y: f32, solid_only: bool) -> i32:
     """The nearest triangle at a stored pixel, or NONE. Key holes and stipple count as part of it."""
     found = NONE
     best = 0.0
+    y = sample_near(engine, y, engine.rows)
     for number in range(engine.triangle_count):
         triangle = engine.triangles[number]
         if not f32(triangle.top - 1) < y < f32(triangle.bottom):

@@ -3,7 +3,7 @@
 from jetpy.kernels.blending import color565, over255
 from jetpy.kernels.camera import VIEW_BOUNDS, parent_from_local, sphere_in_view
 from jetpy.kernels.maths import clamp, inverse_sqrt, saturate, to_byte
-from jetpy.kernels.state import Engine, HalfSpace, Trait
+from jetpy.kernels.state import Engine, HalfSpace, Place, Trait
 from jetpy.kernels.tables import NONE, Kind, Node, Sort, Texture
 from jetpy.kernels.vectors import (
     Transform,
@@ -17,6 +17,7 @@ from jetpy.kernels.vectors import (
     plus,
     reflected,
     scaled,
+    stretched,
     unit,
 )
 from jetpy.spec import f32, float_bits, i32, spec
@@ -25,7 +26,7 @@ MIRROR_BOUNDS = 5
 MAX_BOUNDS = VIEW_BOUNDS + MIRROR_BOUNDS
 
 
-@spec
+@spec(inline=True)
 def stretch_of(transform: Transform) -> f32:
     """At least the most that the transform lengthens anything, shear included."""
     x, y, z = transform.x, transform.y, transform.z
@@ -44,7 +45,7 @@ def facing_camera(engine: Engine, node: Node, outer: Transform) -> Transform:
     return Transform(turned.x, turned.y, turned.z, move(outer, node.position))
 
 
-@spec
+@spec(inline=True)
 def reflection_in(mirror: Transform, subject: Transform) -> Transform:
     normal = unit(cross(mirror.z, mirror.x))
     origin = plus(mirror.origin, reflected(minus(subject.origin, mirror.origin), normal))
@@ -115,10 +116,10 @@ def shared_depth(engine: Engine, index: i32) -> f32:
 def add_draw(engine: Engine, index: i32, source: i32) -> None:
     node = engine.nodes[index]
     subject = engine.nodes[source]
-    view_from_local = engine.places[index].view_from_local
-    center = view_from_local.origin
+    place = engine.places[index]
+    center = place.view_from_local.origin
     if subject.kind == Kind.MESH:
-        center = move(view_from_local, engine.geometries[subject.content].center)
+        center = move(place.view_from_local, engine.geometries[subject.content].center)
     distance = length(center)
     detail_distance = 0.0 if engine.full_detail != 0 else distance
     material = engine.materials[subject.material]
@@ -128,14 +129,19 @@ def add_draw(engine: Engine, index: i32, source: i32) -> None:
         if geometry == NONE:
             return
         shape = engine.geometries[geometry]
-        stretch = stretch_of(view_from_local)
+        if geometry != subject.content:
+            center = move(place.view_from_local, shape.center)
+        stretch = stretch_of(place.view_from_local)
         radius = shape.radius * stretch
-        if not sphere_in_view(engine, move(view_from_local, shape.center), radius):
+        if not sphere_in_view(engine, center, radius):
             return
         if material.texture != NONE:
-            level = level_at(engine, engine.textures[material.texture], shape.uv_density / stretch, distance - radius)
+            texture = engine.textures[material.texture]
+            level = texture.first_level
+            if texture.level_count > 1:
+                level = level_at(engine, texture, shape.uv_density / stretch, distance - radius)
 
-    alpha = over255(to_byte(material.alpha) * faded_alpha(subject, engine.places[index].alpha, distance))
+    alpha = over255(to_byte(material.alpha) * faded_alpha(subject, place.alpha, distance))
     program = engine.programs[index]
     shader = program.opaque if program.blended == NONE or (alpha == 255 and program.opaque != NONE) else program.blended
     traits = engine.traits[shader]
@@ -153,6 +159,7 @@ def add_draw(engine: Engine, index: i32, source: i32) -> None:
     draw.alpha = alpha
     draw.color = color565(material.color)
     draw.level = level
+    draw.center = center
     draw.radius = radius
     # Unlike depth along the view, distance keeps the order of meshes while the camera turns.
     draw.depth = shared_depth(engine, index) if node.sort == Sort.TOGETHER else distance - subject.bias
@@ -164,18 +171,34 @@ def add_draw(engine: Engine, index: i32, source: i32) -> None:
         draw.texture_fade = i32(256.0 * ramp_share(detail_distance, material.fade_near, material.fade_far))
 
 
+@spec(inline=False)
+def place_within(engine: Engine, outer: Place, node: Node, place: Place) -> None:
+    around = outer.view_from_local
+    if node.kind == Kind.REFLECTION:
+        place.view_from_local = reflection_in(around, engine.places[node.content].view_from_local)
+    elif node.billboard != 0:
+        place.view_from_local = facing_camera(engine, node, around)
+    elif abs(node.rotation.x) + abs(node.rotation.y) + abs(node.rotation.z) == 0.0:
+        moved = Transform(around.x, around.y, around.z, move(around, node.position))
+        place.view_from_local = stretched(moved, node.scale)
+    else:
+        place.view_from_local = compose(around, parent_from_local(node))
+
+
 @spec
 def place_nodes(engine: Engine) -> None:
     engine.draw_count = 0
+    count = engine.header[0].node_count
+    world = engine.places[count]
+    world.view_from_local = engine.view_from_world
+    world.alpha = 255
     index = 0
-    while index < engine.header[0].node_count:
+    while index < count:
         node = engine.nodes[index]
-        place = engine.places[index]
-        alpha = to_byte(node.alpha) if node.visible >= 0.5 and (node.cut == 0 or node.cut == engine.cut) else 0
-        outer = engine.view_from_world
-        if node.parent != NONE:
-            outer = engine.places[node.parent].view_from_local
-            alpha = over255(alpha * engine.places[node.parent].alpha)
+        outer = world if node.parent == NONE else engine.places[node.parent]
+        alpha = 0
+        if (node.cut == 0 or node.cut == engine.cut) and node.visible >= 0.5:
+            alpha = over255(to_byte(node.alpha) * outer.alpha)
         if node.kind == Kind.REFLECTION:
             alpha = over255(alpha * engine.places[node.content].alpha)
         if alpha == 0:
@@ -184,15 +207,8 @@ def place_nodes(engine: Engine) -> None:
             index = node.after
             continue
 
-        place.alpha = alpha
-        if node.kind == Kind.REFLECTION:
-            place.view_from_local = reflection_in(outer, engine.places[node.content].view_from_local)
-            add_draw(engine, index, node.content)
-        else:
-            if node.billboard != 0:
-                place.view_from_local = facing_camera(engine, node, outer)
-            else:
-                place.view_from_local = compose(outer, parent_from_local(node))
-            if node.kind == Kind.MESH or node.kind == Kind.EMITTER:
-                add_draw(engine, index, index)
+        engine.places[index].alpha = alpha
+        place_within(engine, outer, node, engine.places[index])
+        if node.kind in (Kind.MESH, Kind.EMITTER, Kind.REFLECTION):
+            add_draw(engine, index, node.content if node.kind == Kind.REFLECTION else index)
         index += 1

@@ -9,6 +9,7 @@ from jetpy.kernels.paint import Paint, paint_of
 from jetpy.kernels.planes import Planes, planes_of
 from jetpy.kernels.spans import draw_span
 from jetpy.kernels.state import Engine, Triangle, Worker
+from jetpy.kernels.triangles import Extent
 from jetpy.kernels.variant import Variant
 from jetpy.spec import Const, ceil_int, f32, i32, lanes, record, spec
 
@@ -26,6 +27,15 @@ class Edge:
     x: f32
     y: f32
     x_per_y: f32
+
+
+@record
+class Edges:
+    """The edge from a triangle's top to its bottom, and the two that meet at its waist."""
+
+    long: Edge
+    upper: Edge
+    lower: Edge
 
 
 @spec(inline=True)
@@ -54,14 +64,25 @@ def x_at(edge: Edge, y: f32) -> f32:
 
 
 @spec(inline=True)
-def fill_triangle(
-    engine: Engine, worker: Worker, paint: Paint, planes: Planes, triangle: Triangle, variant: Const[Variant]
-) -> None:
-    a, b, c = point_of(engine, triangle.a), point_of(engine, triangle.b), point_of(engine, triangle.c)
+def edges_of(a: Point, b: Point, c: Point) -> Edges:
     a, b = higher(a, b), lower(a, b)
     b, c = higher(b, c), lower(b, c)
     a, b = higher(a, b), lower(a, b)
-    long_edge, upper_edge, lower_edge = edge_down(a, c), edge_down(a, b), edge_down(b, c)
+    return Edges(edge_down(a, c), edge_down(a, b), edge_down(b, c))
+
+
+@spec(inline=True)
+def span_at(edges: Edges, y: f32, columns: i32) -> Extent:
+    one = ceil_int(x_at(edges.long, y))
+    other = ceil_int(x_at(edges.upper if y < edges.lower.y else edges.lower, y))
+    return Extent(clamp(min(one, other), 0, columns), min(max(one, other), columns))
+
+
+@spec(inline=True)
+def fill_triangle(
+    engine: Engine, worker: Worker, paint: Paint, planes: Planes, triangle: Triangle, variant: Const[Variant]
+) -> None:
+    edges = edges_of(point_of(engine, triangle.a), point_of(engine, triangle.b), point_of(engine, triangle.c))
     columns = engine.columns
     alpha = triangle.alpha
     spans = worker.spans
@@ -70,11 +91,7 @@ def fill_triangle(
         count = min(bottom - top, ROWS_AT_ONCE)
         # A whole vector can be read back at once; after a masked store, the processor waits.
         for row in lanes(0, ROWS_AT_ONCE):
-            height = f32(top + row)
-            one = ceil_int(x_at(long_edge, height))
-            other = ceil_int(x_at(upper_edge if height < b.y else lower_edge, height))
-            spans[row] = clamp(min(one, other), 0, columns)
-            spans[ROWS_AT_ONCE + row] = min(max(one, other), columns)
+            spans[row], spans[ROWS_AT_ONCE + row] = span_at(edges, f32(top + row), columns)
         for row in range(count):
             start, stop = spans[row], spans[ROWS_AT_ONCE + row]
             if variant.shades_empty_spans or start < stop:

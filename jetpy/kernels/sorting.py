@@ -21,23 +21,24 @@ def insertion_sort(keys: Array[i32], items: Array[i32], count: i32) -> None:
 
 
 @spec
-def sort_by_digit(engine: Engine, items: Array[i32], count: i32, shift: i32) -> None:
+def sort_by_digit(engine: Engine, items: Array[i32], count: i32, shift: i32, mask: i32) -> None:
+    """By the bits of the shifted keys that are in `mask`, which is under DIGITS."""
     keys = engine.sort_keys
     starts = engine.sort_counts
     spare = engine.sort_spare
-    for digit in lanes(0, DIGITS):
+    for digit in lanes(0, mask + 1):
         starts[digit] = 0
     for index in range(count):
         spare[index] = items[index]
-        starts[keys[items[index]] >> shift & DIGITS - 1] += 1
+        starts[keys[items[index]] >> shift & mask] += 1
     total = 0
-    for digit in range(DIGITS):
+    for digit in range(mask + 1):
         size = starts[digit]
         starts[digit] = total
         total += size
     for index in range(count):
         item = spare[index]
-        digit = keys[item] >> shift & DIGITS - 1
+        digit = keys[item] >> shift & mask
         slot = starts[digit]
         starts[digit] = slot + 1
         items[slot] = item
@@ -54,8 +55,9 @@ def sort_by_key(engine: Engine, items: Array[i32], count: i32) -> None:
     for index in range(count):
         differing |= keys[items[index]] ^ keys[items[0]]
     for shift in range(0, 32, 8):
-        if differing >> shift & DIGITS - 1 != 0:
-            sort_by_digit(engine, items, count, shift)
+        mask = differing >> shift & DIGITS - 1
+        if mask != 0:
+            sort_by_digit(engine, items, count, shift, mask)
 
 
 @spec

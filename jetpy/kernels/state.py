@@ -112,10 +112,7 @@ class Corner:
     """A vertex while its triangle is clipped."""
 
     position: Vec3
-    u: f32
-    v: f32
-    tint: Vec3
-    normal: Vec3
+    weights: Vec3  # of the triangle's own three vertices
 
 
 @struct
@@ -139,8 +136,11 @@ class Draw:
     level: i32
     texture_fade: i32  # 0..256
     depth: f32
+    center: Vec3  # of its bounding sphere, in view space
     radius: f32
     nearness_gain: f32  # its depth bias, as a factor on 1 / z
+    first_triangle: i32
+    end_triangle: i32
 
 
 @struct
@@ -237,7 +237,7 @@ class Engine:
     controls: Array[Controls]
     floats: Array[f32]
     faces: Array[i32]
-    colors: Array[u32]
+    colors: Array[i32]
     palettes: Array[u16]
     texels: Array[u16]
     indices: Array[u8]
@@ -263,6 +263,7 @@ class Engine:
     # This frame.
     time: f32
     cut: i32
+    painted_cut: i32  # the cut whose sky is in `sky`, plus one
     parity: i32
     view_from_world: Transform
     lens: Lens
@@ -297,6 +298,8 @@ class Engine:
     tints: Array[i32]  # three 10-bit channels
     normals: Array[i32]
     outside: Array[i32]  # of the mesh in hand: a bit for each bound
+    fine_corners: Array[f32]  # of the faces in hand: six planar coordinates
+    fine_faces: Array[i32]  # their numbers, then top rows, then bottom rows
     triangles: Array[Triangle]
     order: Array[i32]
     runs: Array[Run]

@@ -6,7 +6,7 @@ An index of NONE means "no such thing". Everything that a track can animate is a
 from enum import IntEnum
 
 from jetpy.kernels.vectors import Vec3
-from jetpy.spec import f32, i32, struct, u8, u16, u32
+from jetpy.spec import f32, i32, struct, u8, u16
 
 NONE = -1
 
@@ -230,7 +230,7 @@ class Geometry:
     positions: i32  # in `floats`: every x, then every y, then every z
     normals: i32  # likewise, unit length; NONE where no material needs them
     uvs: i32  # every u, then every v; or NONE
-    colors: i32  # in `colors`: r | g << 8 | b << 16; or NONE
+    colors: i32  # in `colors`: r | g << 10 | b << 20; or NONE
     center: Vec3  # a bounding sphere
     radius: f32
     uv_density: f32  # the square root of its area in texture coordinates over its own
@@ -298,7 +298,7 @@ CONSTANT = {
     "controls": Controls,
     "floats": f32,
     "faces": i32,
-    "colors": u32,
+    "colors": i32,
     "palettes": u16,
     "texels": u16,
     "indices": u8,

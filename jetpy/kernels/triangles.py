@@ -1,7 +1,8 @@
 """The list of triangles that face the camera and cover a pixel."""
 
-from jetpy.kernels.state import Engine
-from jetpy.spec import Array, ceil_int, f32, floor_int, i32, record, spec
+from jetpy.kernels.state import Engine, Triangle
+from jetpy.kernels.vectors import Vec3
+from jetpy.spec import Array, Unpackable, ceil_int, f32, floor_int, i32, record, spec
 
 
 @record
@@ -13,17 +14,23 @@ class Batch:
     draw: i32
     alpha: i32
     facing: f32  # 1 keeps clockwise triangles, -1 the others, 0 both
-    margin: f32  # how far outside a triangle its pixels can lie
-    columns: f32
-    rows: f32
+    margin: i32  # how far outside a triangle its pixels can lie
+    columns: i32
+    rows: i32
+
+
+@record
+class Extent(Unpackable):
+    start: i32
+    stop: i32
 
 
 @spec(inline=True)
-def batch_of(engine: Engine, draw: i32, alpha: i32, facing: f32, margin: f32) -> Batch:
-    return Batch(engine.screen_x, engine.screen_y, draw, alpha, facing, margin, f32(engine.columns), f32(engine.rows))
+def batch_of(engine: Engine, draw: i32, alpha: i32, facing: f32, margin: i32) -> Batch:
+    return Batch(engine.screen_x, engine.screen_y, draw, alpha, facing, margin, engine.columns, engine.rows)
 
 
-@spec
+@spec(inline=True)
 def has_room(engine: Engine, vertices: i32, triangles: i32) -> bool:
     vertices += engine.vertex_count
     triangles += engine.triangle_count
@@ -33,28 +40,43 @@ def has_room(engine: Engine, vertices: i32, triangles: i32) -> bool:
 
 
 @spec(inline=True)
-def add_triangle(engine: Engine, count: i32, batch: Batch, a: i32, b: i32, c: i32, face: i32) -> i32:
-    """Put it after `count` others if it shows, and return the new count."""
-    ax, bx, cx = batch.x[a], batch.x[b], batch.x[c]
-    ay, by, cy = batch.y[a], batch.y[b], batch.y[c]
-    area = (bx - ax) * (cy - ay) - (cx - ax) * (by - ay)
-    if area * batch.facing < 0.0 or not abs(area) > 0.0:
-        return count
-    top = ceil_int(max(min(ay, by, cy) - batch.margin, 0.0))
-    bottom = ceil_int(min(max(ay, by, cy) + batch.margin, batch.rows))
-    left = ceil_int(max(min(ax, bx, cx) - batch.margin, 0.0))
-    right = ceil_int(min(max(ax, bx, cx) + batch.margin, batch.columns))
-    # Written even if it covers no pixel centre: for tiny triangles a branch here cannot be predicted.
-    triangle = engine.triangles[count]
+def faces_camera(x: Vec3, y: Vec3, facing: f32) -> bool:
+    """Given the x of each corner, and the y of each."""
+    area = (x.y - x.x) * (y.z - y.x) - (x.z - x.x) * (y.y - y.x)
+    return area * facing >= 0.0 and abs(area) > 0.0
+
+
+@spec(inline=True)
+def extent_of(corners: Vec3, margin: i32, size: i32) -> Extent:
+    """The pixel centres between three coordinates, along one axis."""
+    a, b, c = ceil_int(corners.x), ceil_int(corners.y), ceil_int(corners.z)
+    return Extent(max(min(a, b, c), margin) - margin, min(max(a, b, c), size - margin) + margin)
+
+
+@spec(inline=True)
+def put_triangle(triangle: Triangle, batch: Batch, a: i32, b: i32, c: i32, face: i32, rows: Extent) -> None:
     triangle.a = a
     triangle.b = b
     triangle.c = c
     triangle.draw = batch.draw
     triangle.face = face
-    triangle.top = top
-    triangle.bottom = bottom
+    triangle.top = rows.start
+    triangle.bottom = rows.stop
     triangle.alpha = batch.alpha
-    return count + (i32(top >= 0) & i32(top < bottom) & i32(left < right))
+
+
+@spec(inline=True)
+def add_triangle(engine: Engine, count: i32, batch: Batch, a: i32, b: i32, c: i32, face: i32) -> i32:
+    """Put it after `count` others if it shows, and return the new count."""
+    x, y = Vec3(batch.x[a], batch.x[b], batch.x[c]), Vec3(batch.y[a], batch.y[b], batch.y[c])
+    if not faces_camera(x, y, batch.facing):
+        return count
+    rows = extent_of(y, batch.margin, batch.rows)
+    left, right = extent_of(x, batch.margin, batch.columns)
+    if rows.start >= rows.stop or left >= right:
+        return count
+    put_triangle(engine.triangles[count], batch, a, b, c, face, rows)
+    return count + 1
 
 
 @spec(inline=True)

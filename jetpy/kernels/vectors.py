@@ -56,7 +56,7 @@ def unit(a: Vec3) -> Vec3:
     return scaled(a, inverse_sqrt(dot(a, a)))
 
 
-@spec
+@spec(inline=True)
 def length(a: Vec3) -> f32:
     square = dot(a, a)
     return square * inverse_sqrt(square)
@@ -83,9 +83,15 @@ def move(transform: Transform, point: Vec3) -> Vec3:
     return plus(turn(transform, point), transform.origin)
 
 
-@spec
+@spec(inline=True)
 def compose(outer: Transform, inner: Transform) -> Transform:
     return Transform(turn(outer, inner.x), turn(outer, inner.y), turn(outer, inner.z), move(outer, inner.origin))
+
+
+@spec(inline=True)
+def stretched(transform: Transform, scale: Vec3) -> Transform:
+    x, y, z = scaled(transform.x, scale.x), scaled(transform.y, scale.y), scaled(transform.z, scale.z)
+    return Transform(x, y, z, transform.origin)
 
 
 @spec
@@ -98,7 +104,7 @@ def invert(rigid: Transform) -> Transform:
     )
 
 
-@spec
+@spec(inline=True)
 def placement(position: Vec3, degrees: Vec3) -> Transform:
     """Turn about X, then Y, then Z, then move."""
     sx, cx = sin_cos(degrees.x)

@@ -1,7 +1,15 @@
 """A mesh's vertices on the screen, with their texture coordinates and light."""
 
 from jetpy.kernels.camera import project
-from jetpy.kernels.lighting import Channels, as_channels, illuminate, lit_tint, pack_channels, surface_of
+from jetpy.kernels.lighting import (
+    Channels,
+    as_channels,
+    illuminate,
+    lit_tint,
+    pack_channels,
+    surface_of,
+    unpack_channels,
+)
 from jetpy.kernels.maths import arc_tangent
 from jetpy.kernels.state import Draw, Engine, Lens, Trait
 from jetpy.kernels.tables import NONE, Geometry
@@ -35,7 +43,7 @@ class Vectors:
 @spec(inline=True)
 def vector_at(vectors: Vectors, index: i32) -> Vec3:
     values = vectors.values
-    return Vec3(values[index], values[vectors.count + index], values[2 * vectors.count + index])
+    return Vec3(values[index], offset(values, vectors.count)[index], offset(values, 2 * vectors.count)[index])
 
 
 @spec(inline=True)
@@ -48,7 +56,7 @@ def normals_of(engine: Engine, geometry: Geometry) -> Vectors:
     return Vectors(offset(engine.floats, geometry.normals), geometry.vertex_count)
 
 
-@spec
+@spec(inline=True)
 def handedness(transform: Transform) -> f32:
     """1, or -1 for a transform that mirrors."""
     return -1.0 if dot(cross(transform.x, transform.y), transform.z) < 0.0 else 1.0
@@ -72,7 +80,7 @@ def store_position(engine: Engine, lens: Lens, vertex: i32, position: Vec3) -> N
     engine.view_z[vertex] = position.z
 
 
-@spec
+@spec(inline=False)
 def project_vertices(engine: Engine, draw: Draw, first: i32) -> None:
     positions = positions_of(engine, engine.geometries[draw.geometry])
     view_from_local = engine.places[draw.node].view_from_local
@@ -98,7 +106,7 @@ def map_vertices(engine: Engine, draw: Draw, first: i32) -> None:
         engine.v[first + index] = uvs[count + index] + v_offset
 
 
-@spec
+@spec(inline=False)
 def map_environment(engine: Engine, draw: Draw, first: i32) -> None:
     """Look each vertex's reflected view ray up in a panorama."""
     positions = positions_of(engine, engine.geometries[draw.geometry])
@@ -119,15 +127,13 @@ def map_environment(engine: Engine, draw: Draw, first: i32) -> None:
 def color_at(engine: Engine, colors: i32, index: i32, base: Channels) -> Channels:
     if colors == NONE:
         return base
-    packed = i32(engine.colors[colors + index])
+    color = unpack_channels(engine.colors[colors + index])
     return Channels(
-        ((packed & 255) * base.red + 255) >> 8,
-        ((packed >> 8 & 255) * base.green + 255) >> 8,
-        ((packed >> 16 & 255) * base.blue + 255) >> 8,
+        (color.red * base.red + 255) >> 8, (color.green * base.green + 255) >> 8, (color.blue * base.blue + 255) >> 8
     )
 
 
-@spec
+@spec(inline=False)
 def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32, backs: bool) -> None:
     """A reflection is lit as its subject is, so that it shows the same lights and shadows."""
     geometry = engine.geometries[draw.geometry]
@@ -136,6 +142,10 @@ def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32, backs: bo
     colors = geometry.colors
     textured = traits & Trait.TEXTURED != 0
     tints = offset(engine.tints, first)
+    if traits & (Trait.LIT | Trait.TEXTURED) == 0 and colors != NONE and base.red & base.green & base.blue == 255:
+        for index in lanes(0, geometry.vertex_count):
+            tints[index] = engine.colors[colors + index]
+        return
     if traits & Trait.LIT == 0:
         for index in lanes(0, geometry.vertex_count):
             color = color_at(engine, colors, index, base)

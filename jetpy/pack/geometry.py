@@ -14,6 +14,9 @@ from jetpy.scene.mesh import Mesh
 # Faces whose normals agree this closely share a vertex under flat shading.
 NORMAL_TOLERANCE = 1e-5
 
+# Meshes of up to this many vertices are searched for some to share. Larger ones would be slow to pack.
+MAX_WELDED = 4096
+
 # Texel density is judged from this many faces, at most.
 DENSITY_SAMPLES = 4096
 
@@ -25,6 +28,7 @@ class Needs(NamedTuple):
     flat: bool
     uvs: bool
     colors: bool
+    smooth_colors: bool  # if not, only the colour of a face's first vertex is read
 
 
 class Arrays(NamedTuple):
@@ -50,6 +54,7 @@ class GeometryPacker:
             flat=material.shading == "flat",
             uvs=wrapped or material.shader is not None,
             colors=any(level.colored for level in meshes),
+            smooth_colors=material.lit or any(level.colors is not None for level in meshes),
         )
         chain = [_cached_arrays(level, needs) for level in meshes]
         distances = [distance for distance, _ in mesh.lods]
@@ -95,6 +100,8 @@ def _arrays(mesh: Mesh, needs: Needs) -> Arrays:
     elif needs.colors:
         per_vertex["colors"] = np.full((count, 3), 255, np.uint8) if mesh.colors is None else mesh.colors
     faces, per_vertex = _unweld(mesh.faces, per_vertex, per_face) if per_face else (mesh.faces, per_vertex)
+    if 4 < len(per_vertex["positions"]) <= MAX_WELDED:
+        faces, per_vertex = _weld(faces, per_vertex, needs.smooth_colors)
 
     colors = per_vertex.pop("colors", None)
     sources = {"positions": mesh.vertices, "uvs": mesh.uvs, "normals": mesh.normals}
@@ -105,7 +112,7 @@ def _arrays(mesh: Mesh, needs: Needs) -> Arrays:
     return Arrays(
         Block(faces, _if_same(mesh.faces, faces)),
         floats,
-        None if colors is None else Block(colors @ np.array([1, 1 << 8, 1 << 16], np.uint32)),
+        None if colors is None else Block(colors @ np.array([1, 1 << 10, 1 << 20], np.int32)),
         {"vertex_count": len(per_vertex["positions"]), "face_count": len(faces), **_extents(floats, faces)},
     )
 
@@ -157,3 +164,28 @@ def _unweld(
         **{name: array.take(vertex_sources, axis=0) for name, array in per_vertex.items()},
         **{name: array.take(face_sources, axis=0) for name, array in per_face.items()},
     }
+
+
+def _weld(
+    faces: NDArray[np.int32], per_vertex: dict[str, NDArray[Any]], smooth_colors: bool
+) -> tuple[NDArray[np.int32], dict[str, NDArray[Any]]]:
+    """Share vertices that differ in nothing that is drawn: an unlit box needs 8 of its 24, or a few more in colours."""
+    twins = _first_equals(list(per_vertex.values()))
+    if "colors" in per_vertex and not smooth_colors:
+        # Only first corners need their colours. Others keep theirs where it costs nothing, so that quads stay whole.
+        places = _first_equals([array for name, array in per_vertex.items() if name != "colors"])
+        leaders = twins[faces[:, 0]]
+        stand_ins = np.arange(len(twins))
+        stand_ins[places[leaders]] = leaders
+        twins = np.where(np.isin(twins, leaders), twins, stand_ins[places])
+    kept, numbers = np.unique(twins, return_inverse=True)
+    if len(kept) == len(twins):
+        return faces, per_vertex
+    return numbers.astype(np.int32)[faces], {name: array[kept] for name, array in per_vertex.items()}
+
+
+def _first_equals(arrays: list[NDArray[Any]]) -> NDArray[np.intp]:
+    """For each vertex, the first that has the same values in all these arrays."""
+    rows = np.hstack(arrays, dtype=np.float32) + np.float32(0)  # -0 becomes 0
+    _, firsts, groups = np.unique(rows.view(f"V{rows[0].nbytes}").ravel(), return_index=True, return_inverse=True)
+    return firsts[groups]

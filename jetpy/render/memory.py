@@ -6,6 +6,7 @@ import numpy as np
 
 from jetpy.kernels.clipping import MAX_CORNERS
 from jetpy.kernels.field_raster import GAPS_AT_ONCE
+from jetpy.kernels.fine_faces import FACES_AT_ONCE
 from jetpy.kernels.hot_cache import SLOTS
 from jetpy.kernels.hot_cache_fill import FILTERED_ROW
 from jetpy.kernels.hot_cache_probes import PROBE_TURNS
@@ -52,13 +53,14 @@ def engine_lengths(build: Build, capacity: Capacity) -> dict[str, int]:
     sorted_items = max(capacity.triangles, drawables)
     vertices = capacity.vertices
     mapped = vertices if any(variant.mapped for variant in variants) else 0
+    fine_faces = 0 if build.target.fields else FACES_AT_ONCE
     return {
         "given_camera": 1,
         "counters": len(Counter),
         "waterlines": 2,
         "sky": build.target.rows,
         "live_palettes": len(tables["palettes"]),  # starts as a copy of `palettes`
-        "places": len(tables["nodes"]),
+        "places": len(tables["nodes"]) + 1,  # the last is the world's
         "lamps": len(tables["lights"]),
         "bounds": MAX_BOUNDS,
         "corners": 2 * MAX_CORNERS,
@@ -73,6 +75,8 @@ def engine_lengths(build: Build, capacity: Capacity) -> dict[str, int]:
         "tints": vertices if any(variant.tint != Tint.NONE for variant in variants) else 0,
         "normals": vertices if any(variant.tint == Tint.PHONG for variant in variants) else 0,
         "outside": int(tables["geometries"]["vertex_count"].max(initial=0)),
+        "fine_corners": 6 * fine_faces,
+        "fine_faces": 3 * fine_faces,
         "triangles": capacity.triangles,
         "order": capacity.triangles,
         "runs": capacity.triangles + 1,

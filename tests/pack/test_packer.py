@@ -55,7 +55,7 @@ def test_flat_shading_gives_every_corner_its_faces_normal_and_colour(seed):
     geometry, corners = tables["geometries"][0], tables["faces"].reshape(-1, 3)
     assert np.array_equal(planar(tables, geometry, "positions")[corners], mesh.vertices[faces])
     assert np.allclose(planar(tables, geometry, "normals")[corners], mesh.face_normals()[:, None], atol=2e-5)
-    assert (tables["colors"][corners] == (colors @ (1, 256, 65536))[:, None]).all()
+    assert (tables["colors"][corners] == (colors @ (1, 1 << 10, 1 << 20))[:, None]).all()
 
 
 def test_instances_share_a_geometry_and_lods_chain():
@@ -137,3 +137,21 @@ def test_instances_count_towards_the_limit_on_vertices():
     mesh = jetpy.Mesh(np.zeros((100_000, 3)), [(0, 1, 2)])
     with pytest.raises(jetpy.JetpyError, match="more vertices than the limit"):
         pack_scene(jetpy.Scene([mesh] * 601))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_shared_vertices_keep_each_faces_corners_and_colour(seed):
+    rng = np.random.default_rng(seed)
+    corners = rng.normal(size=(9, 3))[rng.integers(0, 9, 60)]
+    colors = rng.integers(0, 256, (4, 3))[rng.integers(0, 4, 20)]
+    mesh = jetpy.Mesh(corners, np.arange(60).reshape(-1, 3), face_colors=colors, material=jetpy.Material())
+    tables = tables_of(mesh)
+    geometry, faces = tables["geometries"][0], tables["faces"].reshape(-1, 3)
+    assert geometry["vertex_count"] < 9 + 20
+    assert np.array_equal(planar(tables, geometry, "positions")[faces], mesh.vertices[mesh.faces])
+    assert np.array_equal(tables["colors"][faces[:, 0]], colors @ (1, 1 << 10, 1 << 20))
+
+
+@pytest.mark.parametrize(("shading", "count"), [("unlit", 8), ("gouraud", 24)])
+def test_a_box_shares_its_corners_unless_their_normals_are_needed(shading, count):
+    assert tables_of(jetpy.box(material=jetpy.Material(shading=shading)))["geometries"]["vertex_count"] == [count]

@@ -4,7 +4,22 @@ import numpy as np
 import pytest
 
 import jetpy
-from tests.render.reference import HEIGHT, SIZE, WIDTH, channels, draw, from_screen, numbered, soup, stage, sure_faces
+from jetpy.kernels.fine_faces import FINE_FACES
+from tests.render.reference import (
+    FOCAL,
+    HEIGHT,
+    SIZE,
+    WIDTH,
+    cast,
+    channels,
+    draw,
+    from_screen,
+    numbered,
+    rays,
+    soup,
+    stage,
+    sure_faces,
+)
 
 both_profiles = pytest.mark.parametrize("profile", ["full", "s3"])
 
@@ -147,11 +162,31 @@ def test_picks_agree_with_a_ray_caster():
     face, sure = sure_faces(triangles)
     mesh = numbered(triangles)
     for profile in ("full", "s3", "hd"):
+        if profile == "hd":  # picks the first of a pixel's four samples
+            face = cast(triangles, rays(size=(2 * WIDTH, 2 * HEIGHT))).face[::2, ::2]
         renderer = jetpy.Renderer(stage(mesh), SIZE, profile)
         renderer.render(0.5)
         for y, x in np.argwhere(sure)[::29].tolist():
             hit = renderer.pick(x, y)
             assert (hit and hit[:2]) == (None if face[y, x] < 0 else (mesh, face[y, x])), (profile, x, y)
+
+
+@pytest.mark.parametrize("profile", ["full", "hd"])
+@pytest.mark.parametrize("width", [20, 90, 230])
+def test_a_fine_mesh_draws_each_pixel_once_and_can_be_picked(profile, width):
+    rng = np.random.default_rng(width)
+    rows, columns = np.indices((41, 41))
+    points = (np.dstack([columns, rows]) + rng.uniform(-0.2, 0.2, (41, 41, 2)) - 20) * width / 40 + (48, 32)
+    corners = (41 * rows + columns)[:-1, :-1].reshape(-1, 1)
+    faces = (corners + np.array([0, 1, 42, 0, 42, 41])).reshape(-1, 3)
+    assert len(faces) >= FINE_FACES
+    sheet = jetpy.Mesh(from_screen(points.reshape(-1, 2)), faces, material=counting("back"))
+    # A narrower lens from farther off keeps the sheet's sphere clear of the camera, so that nothing is clipped.
+    camera = jetpy.Camera(position=(0, 0, -9 * FOCAL), fov=np.degrees(2 * np.arctan(0.1)))
+    renderer = jetpy.Renderer(stage(sheet, camera=camera), SIZE, profile)
+    inside = 0.45 * width > np.abs(np.indices((HEIGHT, WIDTH)).T - (31.5, 47.5)).max(axis=-1).T
+    assert (renderer.render(0).rgb565[inside] == 1).all()
+    assert all(renderer.pick(x, y) for y, x in np.argwhere(inside)[::7].tolist())
 
 
 def test_hd_averages_four_samples():
