@@ -135,25 +135,22 @@ def three_point(around: Neighbours) -> i32:
 
 @spec(inline=True)
 def page_of(u: i32, v: i32) -> i32:
-    return (v >> JET_SHIFT + PAGE_BITS) << 4 | u >> JET_SHIFT + PAGE_BITS
+    return (v >> JET_SHIFT + PAGE_BITS & 15) * PAGES_ACROSS + (u >> JET_SHIFT + PAGE_BITS & 15)
 
 
 @spec(inline=True)
 def hot_index(slot: i32, u: i32, v: i32) -> i32:
-    return slot << 2 * PAGE_BITS | (v >> JET_SHIFT & PAGE_SIDE - 1) << PAGE_BITS | u >> JET_SHIFT & PAGE_SIDE - 1
+    row = (slot << PAGE_BITS) + (v >> JET_SHIFT & PAGE_SIDE - 1)
+    return (row << PAGE_BITS) + (u >> JET_SHIFT & PAGE_SIDE - 1)
 
 
 @spec(inline=True)
 def filtered(sampler: Sampler, u: i32, v: i32, sampling: Const[Sampling]) -> i32:
-    """The colour at coordinates that are inside the texture."""
+    """The colour at coordinates that are inside the texture. Where the hot cache misses, that is the nearest."""
     if sampling.filter == Filter.BILINEAR:
         return bilinear(neighbours(sampler, u, v, sampling.storage))
     if sampling.filter == Filter.THREE_POINT:
         return three_point(neighbours(sampler, u, v, sampling.storage))
-    if sampling.filter == Filter.CACHED:
-        slot = sampler.page_slots[page_of(u, v)]
-        if slot != 0:
-            return sampler.hot_texels[hot_index(slot - 1, u, v)]
     return nearest(sampler, u, v, sampling.storage)
 
 
@@ -162,6 +159,10 @@ def sample(sampler: Sampler, u: i32, v: i32, sampling: Const[Sampling]) -> i32:
     if sampling.address == Address.CLAMP:
         u = clamp(u, 0, UV_ONE - 1)
         v = clamp(v, 0, UV_ONE - 1)
+    if sampling.filter == Filter.CACHED:
+        slot = sampler.page_slots[page_of(u, v)]
+        if slot != 0:
+            return sampler.hot_texels[hot_index(slot, u, v) - PAGE_SIDE**2]
     color = filtered(sampler, u & sampler.grid, v & sampler.grid, sampling)
     if sampling.address == Address.ZERO and (u | v) >> UV_BITS != 0:
         return 0
