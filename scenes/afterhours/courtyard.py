@@ -49,11 +49,12 @@ def courtyard() -> jetpy.Scene:
     # Each piece is convex, so sorting whole meshes is enough.
     subjects = jetpy.Group(props.cafe(), props.plinth(), sculpture, *lamps, *planters, sort="mesh")
 
-    scene.add(props.backdrop().update(layer="background"))
+    # Background pieces are drawn as they are added. Left unsorted, neighbouring triangles are drawn as one polygon.
+    scene.add(props.backdrop().update(layer="background", sort="none"))
     scene.add(jetpy.Mirror(subjects, visible=from_stage(2), sort="mesh", name="reflections"))
-    scene.add(props.floor(alpha=from_stage(2, on=158, off=255)).update(layer="background"))
+    scene.add(props.floor(alpha=from_stage(2, on=158, off=255)).update(layer="background", sort="none"))
     for head, color in LAMPS:
-        scene.add(props.pool(head, color).update(layer="background", visible=from_stage(3)))
+        scene.add(props.pool(head, color).update(layer="background", sort="none", visible=from_stage(3)))
         scene.add(props.beam(head, color).update(visible=from_stage(3), sort="mesh"))
     scene.add(subjects)
 
