@@ -51,8 +51,8 @@ class Program:
         self.is_s3 = "lx106" not in Path(gcc).name
         for name, text in engine.files.items():
             (folder / name).write_text(text)
-        sources = ["jet_engine.c", "jet_kernels.c", SUPPORT / "player.c"]
-        libraries = ["-lc"] if self.is_s3 else [SUPPORT / "lx106.c", "-ffreestanding"]
+        sources: list[str | Path] = ["jet_engine.c", "jet_kernels.c", SUPPORT / "player.c"]
+        libraries: list[str | Path] = ["-lc"] if self.is_s3 else [SUPPORT / "lx106.c", "-ffreestanding"]
         self._run([gcc, *FLAGS, "-I.", "-nostdlib", "-static", *sources, *libraries, "-lgcc", "-o", "player"])
         listing = self._run([self.tool("nm"), "--numeric-sort", "--print-size", "player"]).decode()
         rows = [line.split() for line in listing.splitlines()]

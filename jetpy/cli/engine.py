@@ -21,6 +21,9 @@ def engine(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The folder to write.")],
     size: SizeOption = None,
     fast_bytes: Annotated[int | None, typer.Option(min=0, help="The most quick RAM to use. Default: 45000.")] = None,
+    source_cache_bytes: Annotated[
+        int, typer.Option(min=0, help="RAM for copies of the paletted textures in use, if the pack's memory is slow.")
+    ] = 0,
     filter: FilterOption = None,
     option: SceneOptions = None,
 ) -> None:
@@ -29,7 +32,7 @@ def engine(
     from jetpy.port.project_folder import update_folder
 
     budget = FAST_BYTES if fast_bytes is None else fast_bytes
-    made = generate_engine(load_scene(scene, option), parse_size(size), budget, filter)
+    made = generate_engine(load_scene(scene, option), parse_size(size), budget, filter, source_cache_bytes)
     contents = made.contents()
     changes = update_folder(out.expanduser(), contents, inseparable=tuple(contents))
     for name in changes.kept:

@@ -22,7 +22,9 @@ BoardOption = Annotated[str, typer.Option(metavar="NAME|FILE", help="jet, ili934
 ScanoutOption = Annotated[
     str, typer.Option(metavar="driver|interrupt", help="interrupt is quicker, but goes beneath ESP-IDF's driver.")
 ]
-PackOption = Annotated[str, typer.Option(metavar="auto|psram|flash", help="Where the board reads the pack from.")]
+PackOption = Annotated[
+    str, typer.Option(metavar="auto|psram|flash|cached", help="Where the board reads the pack from.")
+]
 OverlayOption = Annotated[bool, typer.Option("--overlay", help="Show the field rate and drawing time on the panel.")]
 SelfCheckOption = Annotated[
     bool, typer.Option("--self-check", help="Step in lockstep and print field hashes, for `jetpy verify --log`.")

@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from jetpy.cli.options import FilterOption, SceneArgument, SceneOptions, load_scene
+from jetpy.cli.firmware import BoardOption, BoardSceneArgument, load_board_scene
+from jetpy.cli.options import FilterOption, SceneOptions
 
 
 def verify(
-    scene: SceneArgument,
-    board: Annotated[str, typer.Option(metavar="NAME|FILE", help="The board, whose panel gives the size.")] = "jet",
+    scene: BoardSceneArgument,
+    board: BoardOption = "jet",
     log: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Check a serial log of the firmware's self-check instead.")
     ] = None,
@@ -27,9 +28,10 @@ def verify(
     from jetpy.port.verify import first_difference, read_log, wrong_hashes
     from jetpy.render.renderer import Renderer
 
-    size = load_board(board).render_size
+    target = load_board(board)
+    size = target.render_size
     logged = read_log(log) if log else None
-    loaded = load_scene(scene, option)
+    loaded = load_board_scene(scene, option, target)
     renderer = Renderer(loaded, size, "s3", filter=filter)
     if logged:
         if wrong := wrong_hashes(renderer, logged):

@@ -9,6 +9,7 @@ from jetpy.kernels.hot_cache import refill_cache
 from jetpy.kernels.lighting import gather_lamps
 from jetpy.kernels.placing import place_nodes
 from jetpy.kernels.scanout import apply_crt, parity_of
+from jetpy.kernels.source_cache import copy_sources
 from jetpy.kernels.sprite_layout import lay_sprites, sprites_of
 from jetpy.kernels.sprites import composite_rows
 from jetpy.kernels.state import Engine, Worker
@@ -110,6 +111,8 @@ def end_field(engine: Engine, buffer: Array[u16], previous: Array[u16]) -> None:
     """Serial, once every row is drawn."""
     if engine.fill_rows != 0:
         refill_cache(engine)
+    if engine.source_bytes != 0:
+        copy_sources(engine)
 
 
 @spec

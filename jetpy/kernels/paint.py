@@ -36,9 +36,13 @@ def sampler_of(engine: Engine, number: i32, frame: i32, storage: Const[Storage],
     first = level.offset + frame * level.width * level.height
     fine = engine.full_detail != 0 or max(level.width, level.height) > JET_STEPS
     direct = storage == Storage.RGB565
+    indices = engine.indices
+    if not direct and engine.source_bytes != 0 and engine.source_ends[number] != 0:
+        indices = engine.source_copies
+        first += engine.source_ends[number] - engine.source_sizes[number] - level.offset
     return Sampler(
         offset(engine.texels, first) if direct else engine.texels,
-        engine.indices if direct else offset(engine.indices, first),
+        indices if direct else offset(indices, first),
         engine.live_palettes if direct else offset(engine.live_palettes, engine.textures[level.texture].palette),
         offset(engine.page_slots, first_page_of(number)) if cached else engine.page_slots,
         engine.hot_texels,

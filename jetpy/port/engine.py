@@ -14,7 +14,7 @@ from jetpy.kernels.scanout import scan_out_row
 from jetpy.pack.packer import pack_scene
 from jetpy.port.engine_binding import BANNER, bind, shader_name
 from jetpy.port.engine_memory import Block, arena_bytes, lay_out, needed_capacity, timeline_fields, with_small_bands
-from jetpy.render.build import Build, build_for
+from jetpy.render.build import Build, build_for, with_source_cache
 from jetpy.render.page_plan import with_plan
 from jetpy.render.profiles import target_of
 from jetpy.scene.scene import Scene
@@ -24,8 +24,8 @@ SOURCES = Path(jetpy_firmware.__file__).parent / "engine"
 PACK_NAME = "scene.jetpack"
 FAST_BYTES = 45_000
 # What jet_engine.c calls, each as jet_kernel_NAME.
-KERNELS = (begin_field, draw_field_rows, end_field, scan_out_row, hash_row)
-HOT_KERNELS = (draw_field_rows, scan_out_row)
+KERNELS: tuple[Any, ...] = (begin_field, draw_field_rows, end_field, scan_out_row, hash_row)
+HOT_KERNELS: tuple[Any, ...] = (draw_field_rows, scan_out_row)
 
 
 @dataclass(frozen=True)
@@ -54,14 +54,21 @@ class Engine:
 
 
 def generate_engine(
-    scene: Scene, size: Sequence[int] | None = None, fast_bytes: int = FAST_BYTES, filter: str | None = None
+    scene: Scene,
+    size: Sequence[int] | None = None,
+    fast_bytes: int = FAST_BYTES,
+    filter: str | None = None,
+    source_cache_bytes: int = 0,
 ) -> Engine:
     """The engine that draws what `Renderer(scene, size, "s3", filter=filter)` does.
 
-    Working arrays go in the fast arena, up to `fast_bytes`, and the rest in the bulk one.
+    Working arrays go in the fast arena, up to `fast_bytes`, and the rest in the bulk one. For a pack in
+    slow memory, up to `source_cache_bytes` more hold copies of the paletted textures in use.
     """
     build = with_plan(build_for(pack_scene(scene), target_of(size, "s3", filter)))
     build = with_small_bands(build, fast_bytes)
+    if source_cache_bytes:
+        build = with_source_cache(build, source_cache_bytes)
     capacity = needed_capacity(build)
     blocks = lay_out(build, capacity, fast_bytes)
     binding, pack = bind(build, capacity, blocks)

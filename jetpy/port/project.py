@@ -18,6 +18,7 @@ from jetpy.scene.sprites import StatsOverlay
 TEMPLATE = FIRMWARE / "project"
 ENGINE_FOLDER = "components/jet_engine/"
 DATA_CACHE_BYTES = 64 * 1024
+SOURCE_CACHE_BYTES_PER_MB = 3 << 17  # three eighths of the PSRAM, which leaves the smallest chip room for a hot cache
 MOST_HOT_CODE = 48 * 1024  # more would crowd palettes and depth buffers out of internal RAM
 CODE_MARGIN, SPARE_RAM = 1.15, 2048  # held back from the engine, since code sizes are estimates
 
@@ -51,7 +52,7 @@ class Firmware:
 def plan_firmware(scene: Scene, board: Board, options: Options) -> Firmware:
     """Generate the engine, and put each part in the quickest memory that has room. The result may still not fit."""
     has_psram = board.chip.psram_mb > 0
-    if options.pack == "psram" and not has_psram:
+    if options.pack in ("psram", "cached") and not has_psram:
         raise JetpyError(f"the pack cannot go in PSRAM: the board {board.name} has none")
     if options.overlay and not any(isinstance(item, StatsOverlay) for item in scene.walk()):
         scene = scene.copy()
@@ -70,11 +71,15 @@ def plan_firmware(scene: Scene, board: Board, options: Options) -> Firmware:
             return in_psram
         return in_flash
 
-    roomy = generate_engine(scene, board.render_size, room_beside(0), options.filter)
+    def engine_with(fast_bytes: int) -> Engine:
+        source_cache_bytes = board.chip.psram_mb * SOURCE_CACHE_BYTES_PER_MB if options.pack == "cached" else 0
+        return generate_engine(scene, board.render_size, fast_bytes, options.filter, source_cache_bytes)
+
+    roomy = engine_with(room_beside(0))
     hot_code = needs_of(roomy).code.hot
     if hot_code <= MOST_HOT_CODE:
         room = room_beside(hot_code)
-        engine = roomy if roomy.fast_bytes <= room else generate_engine(scene, board.render_size, room, options.filter)
+        engine = roomy if roomy.fast_bytes <= room else engine_with(room)
         quickest = firmware(engine, hot_code_in_ram=True)
         if not quickest.budget.faults:
             return quickest

@@ -10,7 +10,7 @@ APP_OFFSET = 0x10000
 LARGEST_FLASH = 16 * MEGABYTE  # ESP-IDF maps no code or constants from above this
 JOB_STACK_BYTES = 5120
 RING_ROWS = {"driver": 2, "interrupt": 8}
-PACK_PLACES = ("auto", "psram", "flash")
+PACK_PLACES = ("auto", "psram", "flash", "cached")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A pack made ready for one target: its shader variants, its textures' form and the engine's settings."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -177,6 +177,19 @@ def in_strips(pack: Pack) -> NDArray[np.uint8]:
         tiles = pack.tables["indices"][where].view(f"u{1 << STRIP_BITS}").reshape(down, across, TILE_SIDE, -1)
         indices[where] = tiles.transpose(1, 3, 0, 2).ravel().view(np.uint8)
     return indices
+
+
+def with_source_cache(build: Build, most_bytes: int) -> Build:
+    """The build for a device that keeps copies of its paletted levels: see `kernels.source_cache`."""
+    levels = build.tables["levels"]
+    textures = build.tables["textures"][levels["texture"]]
+    tiled = _tiled_textures(build.pack)
+    sizes = np.where(textures["palette"] == NONE, 0, levels["width"] * levels["height"] * textures["frames"])
+    for index, (_, width, height, texture) in enumerate(levels.tolist()):
+        if texture in tiled:
+            sizes[index] = math.prod(tiled_shape(height, width))
+    settings = {"source_bytes": min(most_bytes, int(sizes.sum())), "source_level_count": len(levels)}
+    return replace(build, tables=build.tables | {"source_sizes": sizes}, settings=build.settings | settings)
 
 
 def _tiled_textures(pack: Pack) -> set[int]:

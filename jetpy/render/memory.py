@@ -86,6 +86,8 @@ def engine_lengths(build: Build, capacity: Capacity) -> dict[str, int]:
         "sort_counts": DIGITS,
         "screen_sprites": 2 * len(tables["sprites"]),
         "screen_sprite_counts": 2,
+        "source_copies": build.settings.get("source_bytes", 0),
+        "source_ends": build.settings.get("source_level_count", 0),
         "pilot": 1,
         "steered_camera": 1,
         **_hot_cache_lengths(build),

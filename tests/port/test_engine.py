@@ -13,6 +13,9 @@ from jetpy.cli.main import run
 from jetpy.port import engine as engine_module
 from jetpy.port.engine import PACK_NAME, generate_engine
 from jetpy.port.verify import expected_fields, first_difference
+from jetpy.render.build import with_source_cache
+from jetpy.render.fields import FieldPlayer
+from jetpy.render.machine import Machine
 from tests.port.engine_scenes import SIZE, hostile_cuts, hostile_room
 
 STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic"]
@@ -62,7 +65,7 @@ def test_hostile_scenes_agree_under_sanitizers(require, monkeypatch, make):
     monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
     monkeypatch.setenv("UBSAN_OPTIONS", "halt_on_error=1")
     scene = make()
-    engine = generate_engine(scene, SIZE, fast_bytes=4000)
+    engine = generate_engine(scene, SIZE, fast_bytes=4000, source_cache_bytes=20_000)
     assert engine.fast_bytes <= 4000 < engine.bulk_bytes
     assert first_difference(engine, jetpy.Renderer(scene, SIZE, "s3"), engine.field_count + 5, SANITIZED) is None
     digests = {field.digest for field in expected_fields(jetpy.Renderer(scene, SIZE, "s3"), engine.field_count)}
@@ -142,6 +145,27 @@ def test_writing_again_keeps_an_edited_file(spinner, tmp_path, capsys):
     assert run(["engine", spinner, "--out", "engine", "--size", "64x48"]) == 1
     assert "jet_scene.h" in capsys.readouterr().err
     assert edited.read_text() == "mine"
+
+
+def test_the_source_cache_follows_the_textures_in_use():
+    scene = hostile_room()
+    plain = jetpy.Renderer(scene, SIZE, "s3")
+    player = FieldPlayer(Machine(with_source_cache(plain.machine.build, 20_000), 1))
+    arrays = player.machine.engine.arrays
+    held = set()
+    for field in range(60):
+        player.step(field)
+        plain.player.step(field)
+        assert np.array_equal(player.panel, plain.player.panel)
+        for level in np.flatnonzero(arrays["source_ends"]):
+            end, size, start = arrays["source_ends"][level], arrays["source_sizes"][level], arrays["levels"][level][0]
+            assert np.array_equal(arrays["source_copies"][end - size : end], arrays["indices"][start : start + size])
+            held.add(level)
+    assert len(held) > 20 > np.count_nonzero(arrays["source_ends"])
+
+    arrays["source_copies"][:] = 0
+    player.step(59)
+    assert not np.array_equal(player.panel, plain.player.panel)
 
 
 def test_a_small_scene_needs_no_bulk_memory(spinner):
