@@ -26,6 +26,8 @@ from jetpy.scene.camera import Camera
 from jetpy.scene.node import Node
 from jetpy.scene.scene import Scene
 
+SETTINGS = frozenset({"scene", "size", "profile", "threads", "filter"})
+
 
 class Stats(NamedTuple):
     """Of the latest frame, after culling and clipping."""
@@ -84,6 +86,11 @@ class Renderer:
         self.filter: str | None = filter
         self.size: tuple[int, int] = target.width, target.height
         self._start(_Source(scene, target))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in SETTINGS and name in vars(self):
+            raise JetpyError(f"a Renderer's {name} cannot be changed: make another Renderer")
+        super().__setattr__(name, value)
 
     def _start(self, source: _Source) -> None:
         self._source = source

@@ -47,9 +47,9 @@ def load_model(
     upward axis, "y" or "z": unless told, "z" for STL and "y" for the rest. Larger textures are reduced to a longest
     side of `texture_size`, to fit a board.
     """
-    if size is not None and not (isinstance(size, int | float) and 0 < size < math.inf):
+    if size is not None and not (isinstance(size, int | float | np.number) and 0 < size < math.inf):
         raise JetpyError(f"a model's size must be a number above 0, not {size!r}")
-    if not (isinstance(texture_size, int) and texture_size > 0):
+    if not (isinstance(texture_size, int | np.integer) and texture_size > 0):
         raise JetpyError(f"a model's texture_size must be a whole number above 0, not {texture_size!r}")
     parts = read_model(path, up)
     centre, scale = np.zeros(3), 1.0
@@ -72,13 +72,15 @@ def turntable(
 
     `up` and `texture_size` are those of `load_model`.
     """
-    if not (isinstance(seconds, int | float) and 0 < seconds < math.inf):
+    if not (isinstance(seconds, int | float | np.number) and 0 < seconds < math.inf):
         raise JetpyError(f"a turntable's seconds must be a number above 0, not {seconds!r}")
     model = (
         load_model(thing, size=2, up=up, texture_size=texture_size) if isinstance(thing, str | os.PathLike) else thing
     )
     if not isinstance(model, Node):
         raise JetpyError(f"a turntable shows a Mesh, a Group or a model file, not {thing!r}")
+    if model is thing and (up, texture_size) != (None, MAX_TEXTURE_SIDE):
+        raise JetpyError("up and texture_size apply to a model file, not to a Mesh or a Group")
     points = _points(model)
     low, high = points.min(axis=0), points.max(axis=0)
     centre, half_side = (low + high) / 2, (high - low).max() / 2 or 1

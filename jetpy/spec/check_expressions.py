@@ -4,6 +4,8 @@ import ast
 import enum
 import inspect
 import operator
+import os
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -29,6 +31,8 @@ from jetpy.spec.types import (
     composite_of,
     widened,
 )
+
+PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 
 
 class ExpressionChecker(OperatorChecker):
@@ -159,10 +163,13 @@ class ExpressionChecker(OperatorChecker):
             raise self.refusal(f"{array.type} cannot be indexed for a value; {advice}")
         if isinstance(index, Constant) and isinstance(index.value, int) and index.value < 0:
             raise self.refusal("an array has no length, so a negative index cannot count from its end")
-        element = array.type.element
+        element, position = array.type.element, self.index(index)
         if isinstance(element, StructType):
-            return ir.Offset(element, array, self.index(index))
-        return ir.Load(widened(element), ir.Element(element, array, self.index(index)))
+            return ir.Offset(element, array, position)
+        if isinstance(array, ir.ConstantArray):
+            for limit, end in (("max", 0), ("min", len(array.values) - 1)):
+                position = ir.Operation(position.type, limit, [position, ir.Literal(position.type, end)])
+        return ir.Load(widened(element), ir.Element(element, array, position))
 
     def _constant_array(self, base: Constant) -> ir.Expression:
         items = base.value
@@ -267,14 +274,20 @@ class ExpressionChecker(OperatorChecker):
                 raise self.refusal(f"{name} of {callee.name} is Const, so its argument must be known at compile time")
         if callee in self.program.in_progress:
             raise self.refusal(f"this call to {callee.name} is recursive; use a loop")
-        caller = f"called from {self.function.spec.name} at {self.function.spec.file}:{self.line}"
         try:
             function = self.program.check(callee, consts)
         except SpecError as error:
-            raise SpecError(f"{error}\n  {caller}") from None
+            raise self._with_caller(error) from None
         if function.lanes_obstacle:
             source, line, reason = function.lanes_obstacle
             if self.outside_lanes is not None:
-                raise SpecError(f"{source.refusal(reason, line)}\n  {caller}, in a lanes loop")
+                raise self._with_caller(source.refusal(reason, line), ", in a lanes loop")
             self.function.lanes_obstacle = self.function.lanes_obstacle or function.lanes_obstacle
         return ir.Call(function.result, function, arguments)
+
+    def _with_caller(self, error: SpecError, note: str = "") -> SpecError:
+        """Add this call to the trace, unless it is one of jetpy's own on the way to a fault in a user's spec."""
+        caller = self.function.spec
+        if caller.file.startswith(PACKAGE) and not str(error).startswith(PACKAGE):
+            return error
+        return SpecError(f"{error}\n  called from {caller.name} at {caller.file}:{self.line}{note}")

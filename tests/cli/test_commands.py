@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 import tomllib
+from functools import partial
 
 import numpy as np
 import pytest
@@ -106,7 +107,9 @@ def test_bad_input_gives_one_line_and_harms_nothing(folder, capsys, arguments, m
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_harms_nothing(folder, stop):
     command = [sys.executable, "-m", "jetpy", "render", "s.py", "--out", "old.gif", "--end", "40000"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A job that a shell starts in the background would pass on its deafness to Ctrl-C.
+    listen = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listen) as process:
         while process.poll() is None and not any(file.stat().st_size for file in folder.glob(".*.gif")):
             time.sleep(0.01)
         process.send_signal(stop)

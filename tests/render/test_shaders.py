@@ -117,3 +117,25 @@ def test_edits_to_a_shader_or_its_callee_take_effect_on_the_next_run(tmp_path):
         (tmp_path / "scene.py").write_text(SCRIPT.format(own))
         (tmp_path / "palette.py").write_text(PALETTE.format(callee))
         assert int(subprocess.check_output([sys.executable, "scene.py"], cwd=tmp_path)) == own + callee
+
+
+FLAG = (0xF800, 0x07E0, 0x001F)
+
+
+@spec
+def reads_past_a_table(pixel: Fragment) -> i32:
+    return FLAG[(pixel.x - 40) * 10_000_000 + 1]
+
+
+def test_a_table_gives_its_ends_for_an_index_outside_it():
+    assert draw(stage(wall(reads_past_a_table)))[5].tolist() == [FLAG[0]] * 40 + [FLAG[1]] + [FLAG[2]] * 55
+
+
+@spec
+def mixes_types(pixel: Fragment) -> i32:
+    return i32(pixel.x * 0.5)
+
+
+def test_a_refusal_shows_the_authors_line_and_none_of_the_engines():
+    with pytest.raises(jetpy.JetpyError, match=r"in mixes_types: .*\n +return i32\(pixel.x \* 0.5\)$"):
+        draw(stage(wall(mixes_types)))

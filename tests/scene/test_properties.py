@@ -54,6 +54,8 @@ IMAGE = np.zeros((6, 4, 3), np.uint8)
         (lambda: jetpy.digit(math.nan), "finite"),
         (lambda: jetpy.digit(3, 0), "place"),
         (lambda: jetpy.Renderer("chapel"), "jetpy.load"),
+        (lambda: setattr(jetpy.Renderer(jetpy.Scene()), "size", (9, 9)), "another Renderer"),
+        (lambda: jetpy.turntable(jetpy.box(), up="z"), "model file"),
         (lambda: jetpy.Frame(IMAGE), "uint16"),
     ],
 )
