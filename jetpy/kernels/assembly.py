@@ -1,6 +1,6 @@
 """From the list of draws to triangles in drawing order."""
 
-from jetpy.kernels.clipping import SIDES, STRAYS, clip_face, mark_outside
+from jetpy.kernels.clipping import clip_face, lies_outside, mark_outside, needs_clipping
 from jetpy.kernels.fine_faces import FINE_FACES, add_fine_faces
 from jetpy.kernels.particles import emit_particles
 from jetpy.kernels.sorting import sort_by_key, sort_far_to_near
@@ -21,9 +21,9 @@ def add_faces(engine: Engine, batch: Batch, geometry: Geometry, first: i32, mark
     for face in range(geometry.face_count):
         a, b, c = faces[0], faces[1], faces[2]
         faces = offset(faces, 3)
-        if marked and outside[a] & outside[b] & outside[c] & ~STRAYS != 0:
+        if marked and lies_outside(outside, a, b, c):
             continue
-        if marked and (outside[a] | outside[b] | outside[c]) & ~SIDES != 0:
+        if marked and needs_clipping(outside, a, b, c):
             engine.triangle_count = count
             clip_face(engine, batch, first, face)
             count = engine.triangle_count
@@ -45,10 +45,11 @@ def emit_faces(engine: Engine, number: i32, cull: i32) -> None:
     facing = f32(cull) * handedness(engine.places[draw.node].view_from_local)
     margin = i32(engine.traits[draw.shader] & Trait.WIREFRAME != 0)
     before = engine.triangle_count
-    if mark_outside(engine, draw, first):
+    marked = mark_outside(engine, draw, first)
+    if geometry.face_count >= FINE_FACES and margin == 0 and engine.fields == 0:
+        add_fine_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first, marked)
+    elif marked:
         add_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first, True)
-    elif geometry.face_count >= FINE_FACES and margin == 0 and engine.fields == 0:
-        add_fine_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first)
     else:
         add_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first, False)
     if engine.triangle_count == before:

@@ -77,6 +77,16 @@ def mark_outside(engine: Engine, draw: Draw, first: i32) -> bool:
 
 
 @spec(inline=True)
+def lies_outside(outside: Array[i32], a: i32, b: i32, c: i32) -> bool:
+    return outside[a] & outside[b] & outside[c] & ~STRAYS != 0
+
+
+@spec(inline=True)
+def needs_clipping(outside: Array[i32], a: i32, b: i32, c: i32) -> bool:
+    return (outside[a] | outside[b] | outside[c]) & ~SIDES != 0
+
+
+@spec(inline=True)
 def mixed(values: Vec3, weights: Vec3) -> f32:
     """Exact where all three are the same."""
     return values.x + (values.y - values.x) * weights.y + (values.z - values.x) * weights.z

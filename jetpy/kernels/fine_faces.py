@@ -1,8 +1,9 @@
-"""Meshes of so many faces that most are a pixel or two across.
+"""Meshes of so many faces that most may be a pixel or two across.
 
 Finding the rows in which sixteen such triangles cover a pixel costs less than setting one up to be drawn.
 """
 
+from jetpy.kernels.clipping import clip_face, lies_outside, needs_clipping
 from jetpy.kernels.raster import Point, edges_of, span_at
 from jetpy.kernels.state import Engine
 from jetpy.kernels.tables import Geometry
@@ -11,8 +12,8 @@ from jetpy.kernels.vectors import Vec3
 from jetpy.kernels.vertices import Vectors, vector_at
 from jetpy.spec import Array, f32, i32, lanes, offset, spec
 
-FINE_FACES = 2048  # the fewest that count as many
-FACES_AT_ONCE = 240
+FINE_FACES = 256  # the fewest that count as many
+FACES_AT_ONCE = 240  # not a power of two, so that the planes do not compete for cache sets
 ROWS_TRIED = 4
 
 
@@ -37,35 +38,47 @@ def covered_rows(batch: Batch, x: Vec3, y: Vec3) -> Extent:
 
 
 @spec(inline=False)
-def add_fine_faces(engine: Engine, batch: Batch, geometry: Geometry, first: i32) -> None:
-    faces = offset(engine.faces, geometry.faces)
-    screen_x, screen_y = offset(batch.x, first), offset(batch.y, first)
-    xs, ys = (
-        Vectors(engine.fine_corners, FACES_AT_ONCE),
-        Vectors(offset(engine.fine_corners, 3 * FACES_AT_ONCE), FACES_AT_ONCE),
-    )
+def add_held_faces(engine: Engine, batch: Batch, faces: Array[i32], first: i32, held: i32) -> None:
+    xs = Vectors(engine.fine_corners, FACES_AT_ONCE)
+    ys = Vectors(offset(engine.fine_corners, 3 * FACES_AT_ONCE), FACES_AT_ONCE)
     numbers = engine.fine_faces
     tops, bottoms = offset(numbers, FACES_AT_ONCE), offset(numbers, 2 * FACES_AT_ONCE)
-    triangles = engine.triangles
-    count = engine.triangle_count
-    for start in range(0, geometry.face_count, FACES_AT_ONCE):
-        facing = 0
-        for face in range(start, min(start + FACES_AT_ONCE, geometry.face_count)):
-            corners = offset(faces, 3 * face)
-            a, b, c = corners[0], corners[1], corners[2]
-            x, y = Vec3(screen_x[a], screen_x[b], screen_x[c]), Vec3(screen_y[a], screen_y[b], screen_y[c])
-            if faces_camera(x, y, batch.facing):
-                store_corners(xs.values, facing, x)
-                store_corners(ys.values, facing, y)
-                numbers[facing] = face
-                facing += 1
-        for index in lanes(0, facing):
-            tops[index], bottoms[index] = covered_rows(batch, vector_at(xs, index), vector_at(ys, index))
-        for index in range(facing):
-            face, rows = numbers[index], Extent(tops[index], bottoms[index])
-            corners = offset(faces, 3 * face)
-            a, b, c = corners[0], corners[1], corners[2]
-            # Written even if it covers nothing: a branch here cannot be predicted.
-            put_triangle(triangles[count], batch, first + a, first + b, first + c, face, rows)
-            count += i32(rows.start < rows.stop)
+    for index in lanes(0, held):
+        tops[index], bottoms[index] = covered_rows(batch, vector_at(xs, index), vector_at(ys, index))
+    triangles, count = engine.triangles, engine.triangle_count
+    for index in range(held):
+        face, rows = numbers[index], Extent(tops[index], bottoms[index])
+        corners = offset(faces, 3 * face)
+        # Written even if it covers nothing: a branch here cannot be predicted.
+        put_triangle(triangles[count], batch, first + corners[0], first + corners[1], first + corners[2], face, rows)
+        count += i32(rows.start < rows.stop)
     engine.triangle_count = count
+
+
+@spec(inline=False)
+def add_fine_faces(engine: Engine, batch: Batch, geometry: Geometry, first: i32, marked: bool) -> None:
+    """As `assembly.add_faces`, but those that face the camera are held until there are many."""
+    faces = offset(engine.faces, geometry.faces)
+    screen_x, screen_y = offset(batch.x, first), offset(batch.y, first)
+    outside, planar, numbers = engine.outside, engine.fine_corners, engine.fine_faces
+    held = 0
+    for face in range(geometry.face_count):
+        corners = offset(faces, 3 * face)
+        a, b, c = corners[0], corners[1], corners[2]
+        if marked and lies_outside(outside, a, b, c):
+            continue
+        if marked and needs_clipping(outside, a, b, c):
+            add_held_faces(engine, batch, faces, first, held)
+            held = 0
+            clip_face(engine, batch, first, face)
+            continue
+        x, y = Vec3(screen_x[a], screen_x[b], screen_x[c]), Vec3(screen_y[a], screen_y[b], screen_y[c])
+        if faces_camera(x, y, batch.facing):
+            store_corners(planar, held, x)
+            store_corners(offset(planar, 3 * FACES_AT_ONCE), held, y)
+            numbers[held] = face
+            held += 1
+            if held == FACES_AT_ONCE:
+                add_held_faces(engine, batch, faces, first, held)
+                held = 0
+    add_held_faces(engine, batch, faces, first, held)

@@ -192,3 +192,9 @@ def test_a_fine_mesh_draws_each_pixel_once_and_can_be_picked(profile, width):
 def test_hd_averages_four_samples():
     half = soup(from_screen([(10.5, -200), (400, 30), (10.5, 300)]), material=jetpy.Material())
     assert channels(draw(stage(half), "hd")[30, 9:12]).tolist() == [[0, 0, 0], [16, 32, 16], [31, 63, 31]]
+
+
+def test_a_fine_mesh_round_the_camera_draws_each_pixel_once():
+    globe = jetpy.sphere(5, 32, 16, position=(1, 2, 3), rotation=(20, 30, 0), material=counting("front"))
+    assert len(globe.faces) >= FINE_FACES
+    assert (draw(stage(globe, camera=jetpy.Camera(fov=150))) == 1).all()
