@@ -10,7 +10,7 @@ import numpy as np
 
 from jetpy.assets.coverage import split_by_alpha
 from jetpy.assets.parts import Part, check_triangle_count
-from jetpy.assets.sides import make_one_sided
+from jetpy.assets.sides import settle_sides
 from jetpy.errors import JetpyError
 
 logger = logging.getLogger(__name__)
@@ -70,7 +70,7 @@ def _drawable(parts: list[Part], file_name: str) -> list[Part]:
         raise JetpyError("all its faces have no area")
     if not (visible := split_by_alpha(parts)):
         raise JetpyError("all its materials are fully transparent")
-    return make_one_sided(visible)
+    return settle_sides(visible)
 
 
 def _cleaned(part: Part) -> Part:

@@ -1,4 +1,4 @@
-"""Two-sided surfaces as one-sided ones, since the engine lights a face by its normal whichever side shows."""
+"""Which side of a model's faces is the front, and whether the back need be drawn."""
 
 from dataclasses import replace
 from functools import cache
@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from jetpy.assets.parts import Part
-from jetpy.limits import MAX_TRIANGLES
 
 _GRID = 1_000_003
 """Places that agree to about a millionth of a part's size count as one."""
@@ -14,19 +13,17 @@ _GRID = 1_000_003
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
 
 
-def make_one_sided(parts: list[Part]) -> list[Part]:
-    """A solid loses its inside, which never shows. Any other lit surface gains a face behind each face."""
-    if 2 * sum(len(part.faces) for part in parts) > MAX_TRIANGLES:
-        return parts
+def settle_sides(parts: list[Part]) -> list[Part]:
+    """Lit, two-sided faces turn the way their normals point, and a solid loses its inside, which never shows."""
     one_sided = cache(lambda surface: replace(surface, two_sided=False))
     result = []
     for part in parts:
         surface = part.surface
         if surface.two_sided and surface.lit:
-            part = replace(_facing_its_normals(part), surface=one_sided(surface))
+            part = _facing_its_normals(part)
             opaque = surface.alpha == 1 and (surface.image is None or surface.image.shape[2] == 3)
-            if not (opaque and _is_closed(part) and _faces_outwards(part)):
-                part = _backed(part)
+            if opaque and _is_closed(part) and _faces_outwards(part):
+                part = replace(part, surface=one_sided(surface))
         result.append(part)
     return result
 
@@ -55,14 +52,3 @@ def _is_closed(part: Part) -> bool:
 def _faces_outwards(part: Part) -> bool:
     volumes = np.einsum("ij,ij->i", part.face_areas(), part.vertices[part.faces[:, 0]] - part.vertices[0])
     return bool(volumes.sum() >= -1e-9 * np.abs(volumes).sum())
-
-
-def _backed(part: Part) -> Part:
-    return replace(
-        part,
-        vertices=np.vstack([part.vertices] * 2),
-        faces=np.vstack([part.faces, part.faces[:, [0, 2, 1]] + len(part.vertices)]),
-        uvs=None if part.uvs is None else np.vstack([part.uvs] * 2),
-        normals=None if part.normals is None else np.vstack([part.normals, -part.normals]),
-        colors=None if part.colors is None else np.vstack([part.colors] * 2),
-    )

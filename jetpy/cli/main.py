@@ -5,8 +5,8 @@ import os
 import signal
 import sys
 from collections.abc import Iterable
-from importlib import import_module
-from typing import TYPE_CHECKING
+from importlib import import_module, metadata
+from typing import TYPE_CHECKING, Annotated
 
 from jetpy.errors import JetpyError
 
@@ -34,9 +34,21 @@ def application(names: Iterable[str] = COMMANDS) -> "typer.Typer":
     import typer
 
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(help="Write a scene in Python, see it anywhere, flash the same pixels.")(lambda: None)
+
+    def print_version(wanted: bool) -> None:
+        if wanted:
+            print(f"jetpy {metadata.version('jetpy')}")
+            raise typer.Exit
+
+    version_option = typer.Option("--version", callback=print_version, is_eager=True, help="Show the version and exit.")
+
+    @app.callback()
+    def jetpy(version: Annotated[bool, version_option] = False) -> None:
+        """Write a scene in Python, see it anywhere, flash the same pixels."""
+
     for name in names:
-        app.command(name)(getattr(import_module(f"jetpy.cli.{name}"), name))
+        command = getattr(import_module(f"jetpy.cli.{name}"), name)
+        app.command(name, short_help=command.__doc__.partition("\n")[0])(command)
     return app
 
 

@@ -1,3 +1,4 @@
+import importlib.metadata
 import signal
 import subprocess
 import sys
@@ -149,3 +150,10 @@ def test_a_new_plugin_passes_its_own_test(folder):
 def test_new_refuses_a_bad_or_taken_name(folder, name):
     assert run(["new", name]) == 1
     assert_untouched(folder)
+
+
+def test_version_and_whole_summaries_in_the_help(capsys):
+    assert run(["--version"]) == run(["--help"]) == 0
+    printed = capsys.readouterr().out
+    assert printed.startswith(f"jetpy {importlib.metadata.version('jetpy')}\n")
+    assert "..." not in printed.partition("Commands:")[2]

@@ -47,6 +47,7 @@ def test_a_picture_is_upright_and_not_mirrored(tmp_path, suffix):
 def test_the_back_of_an_open_surface_is_lit(tmp_path):
     model = jetpy.load_model(square(tmp_path, CORNER_COLORS), size=1)
     assert np.array_equal(face_on(model, side=1)[20::50, 40::80], face_on(model)[20::50, 120::-80])
+    assert sum(len(mesh.faces) for mesh in model.children) == 2
 
 
 @pytest.mark.parametrize("suffix", ["obj", "glb", "ply", "stl"])
