@@ -33,8 +33,8 @@ enum {
     JET_BUTTON_FAST = 64
 };
 
-/* All three are 16-byte aligned and outlive the engine. `fast` is JET_FAST_BYTES of the quickest RAM; `bulk` is
- * JET_BULK_BYTES of any RAM, and may be NULL if that is 0. Neither needs clearing. */
+/* All three are 16-byte aligned (64 suits a cache) and outlive the engine. `fast` is JET_FAST_BYTES of the quickest
+ * RAM; `bulk` is JET_BULK_BYTES of any RAM, and may be NULL if that is 0. Neither needs clearing. */
 void jet_init(const void *pack, void *fast, void *bulk);
 
 /* Before jet_begin_field: the buttons now held, and the numbers that an overlay shows. */

@@ -68,9 +68,9 @@ def texel(sampler: Sampler, x: i32, y: i32, storage: Const[Storage]) -> i32:
     if storage == Storage.INDEXED:
         return sampler.palette[sampler.indices[y * sampler.width + x]]
     if storage == Storage.STRIPS:
-        # Strips 8 wide and as tall as the tiles were: a cache line holds 8 by 8 texels, and the sum is short.
-        rows = (sampler.height + TILE_SIDE - 1) & -TILE_SIDE
-        return sampler.palette[sampler.indices[((x >> STRIP_BITS) * (rows - 1) + y << STRIP_BITS) + x]]
+        # Strips 8 tall, as wide as the tiles were, and column by column: a cache line holds 8 by 8 texels.
+        columns = (sampler.width + TILE_SIDE - 1) & -TILE_SIDE
+        return sampler.palette[sampler.indices[((y >> STRIP_BITS) * (columns - 1) + x << STRIP_BITS) + y]]
     tiles_across = (sampler.width + TILE_SIDE - 1) >> TILE_BITS
     tile = (y >> TILE_BITS) * tiles_across + (x >> TILE_BITS)
     within = (y & TILE_SIDE - 1) << TILE_BITS | x & TILE_SIDE - 1

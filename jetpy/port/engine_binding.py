@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from jetpy.kernels.state import Engine
 from jetpy.kernels.tables import STATE
-from jetpy.pack.file import join_sections
-from jetpy.port.engine_memory import Block
+from jetpy.pack.file import HEADER, SECTION, join_sections
+from jetpy.port.engine_memory import CACHE_LINE, Block
 from jetpy.render.build import Build
 from jetpy.render.machine import Machine
 from jetpy.render.memory import Capacity
@@ -31,6 +31,9 @@ def bind(build: Build, capacity: Capacity, blocks: list[Block]) -> tuple[str, by
         for block in blocks
         if block.owner == "engine" and block.name != "state" and fresh.arrays[block.name].view(np.uint8).any()
     }
+    # A tiled texture's squares of texels should each lie on one cache line.
+    sections = {"padding": b"", "indices": sections.pop("indices")} | sections
+    sections["padding"] = bytes(-(HEADER.size + SECTION.size * len(sections)) % CACHE_LINE)
     pack, offsets = join_sections(sections)
 
     lines = [f"(void){name};" for name in ("fast", "bulk")]

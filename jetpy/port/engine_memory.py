@@ -15,6 +15,7 @@ from jetpy.spec.types import fields_of
 
 WORKERS = 2
 ALIGNMENT = 16
+CACHE_LINE = 64
 SPARE_ITEMS = 16
 LEAST_BAND_ROWS = 4
 # Read for every pixel or span, so first in line for the fast arena. The rest follow, smallest first.
@@ -90,7 +91,8 @@ def lay_out(build: Build, capacity: Capacity, fast_bytes: int) -> list[Block]:
     placed = []
     for block in sorted(blocks, key=lambda block: (block.name not in HOTTEST, block.size)):
         arena = "fast" if used["fast"] + block.end <= fast_bytes else "bulk"
-        placed.append(block._replace(arena=arena, offset=used[arena]))
+        padding = -used[arena] % CACHE_LINE if arena == "bulk" else 0
+        placed.append(block._replace(arena=arena, offset=used[arena] + padding))
         used[arena] = placed[-1].end
     return placed
 

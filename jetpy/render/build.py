@@ -173,9 +173,8 @@ def in_strips(pack: Pack) -> NDArray[np.uint8]:
     for offset, width, height in levels:
         down, across, *_ = shape = tiled_shape(height, width)
         where = slice(offset, offset + math.prod(shape))
-        # A word is one row of a strip.
-        tiles = pack.tables["indices"][where].view(f"u{1 << STRIP_BITS}").reshape(down, across, TILE_SIDE, -1)
-        indices[where] = tiles.transpose(1, 3, 0, 2).ravel().view(np.uint8)
+        tiles = pack.tables["indices"][where].reshape(down, across, -1, 1 << STRIP_BITS, TILE_SIDE)
+        indices[where] = tiles.transpose(0, 2, 1, 4, 3).ravel()
     return indices
 
 

@@ -10,7 +10,7 @@ enum { SYS_READ = 12, SYS_WRITE = 13, SYS_EXIT = 118, SYS_RT_SIGACTION = 226 };
 /* What a board keeps behind its cache. */
 struct {
     uint8_t pack[JET_PACK_BYTES];
-    uint8_t bulk[JET_BULK_BYTES + 16];
+    uint8_t bulk[JET_BULK_BYTES + 16] __attribute__((aligned(64)));
 } external __attribute__((aligned(64)));
 
 static uint8_t fast[JET_FAST_BYTES + 16] __attribute__((aligned(16)));
