@@ -350,3 +350,13 @@ class Engine:
     plan: Array[Swap]  # only the device has it; the desktop writes `planned_pages` itself
     plan_start: i32
     plan_loop: i32
+
+    # The source cache, which only a device may have.
+    source_bytes: i32  # 0 without one
+    source_copies: Array[u8]
+    source_level_count: i32
+    source_sizes: Array[i32]  # of each level; 0 for RGB565 ones
+    source_ends: Array[i32]  # where each level's copy ends, or 0
+    source_cursor: i32
+    source_level: i32  # that is being copied to the cursor
+    source_left: i32
