@@ -49,8 +49,8 @@ def trace_edge(engine: Engine, worker: Worker, start: i32, end: i32, side: i32) 
     first, last = max(entry, worker.top), ceil_int(min(under.y, f32(worker.bottom)))
     if first >= last:
         return
-    # Clipping keeps x within four screens of zero, and the rest of the word is fraction.
-    bits = 28 + 127 - (float_bits(f32(engine.columns)) >> 23)
+    # Clipping keeps x within four times columns + rows of zero, and the rest of the word is fraction.
+    bits = 28 + 127 - (float_bits(f32(engine.columns + engine.rows)) >> 23)
     one = f32(1 << bits)
     slope = (under.x - upper.x) * reciprocal(under.y - upper.y, True) * one
     step = saturating_int(slope)

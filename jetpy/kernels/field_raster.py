@@ -11,18 +11,7 @@ from jetpy.kernels.samplers import PAGES_ACROSS, UV_BITS, UV_ONE, page_of
 from jetpy.kernels.state import Draw, Engine, Triangle, Worker
 from jetpy.kernels.tables import NONE
 from jetpy.kernels.variant import Filter, Tint, Variant
-from jetpy.spec import (
-    Array,
-    Const,
-    Unpackable,
-    f32,
-    i32,
-    offset,
-    record,
-    saturating_int,
-    spec,
-    u8,
-)
+from jetpy.spec import Array, Const, Unpackable, f32, i32, offset, record, saturating_int, spec, u8
 
 # How far the first triangle's planes may be off at the fourth corner: in texels, and as a share of 1 / z.
 FLAT_TEXELS = 1 / 128
@@ -187,13 +176,17 @@ def paint_apart(engine: Engine, draw: Draw, variant: Const[Variant]) -> Paint:
 
 @spec(inline=True)
 def draw_fans(engine: Engine, worker: Worker, paint: Paint, first: i32, last: i32, variant: Const[Variant]) -> None:
-    """Where pixels need no planes, how triangles are joined cannot show."""
+    """Pixels that need no planes let any number of triangles be joined."""
+    triangles, order = engine.triangles, engine.order
     index = first
     while index < last:
-        triangle = engine.triangles[engine.order[index]]
+        triangle = triangles[order[index]]
         if triangle.top >= worker.bottom or triangle.bottom <= worker.top:
-            index += 1
-            continue
+            # Every band must make the same fans, or the picture could depend on the bands.
+            quad = joined(triangle, triangles[order[min(index + 1, last - 1)]])
+            if quad.d == quad.c:
+                index += 1
+                continue
         index, top, bottom = trace_fan(engine, worker, index, last, variant.tint == Tint.FLAT)
         planes = planes_of(engine, triangle, False, variant)
         top, bottom = max(top, worker.top), min(bottom, worker.bottom)
