@@ -235,7 +235,7 @@ class Art:
         self.glass = self.tinted_paint((46, 60, 92))
         self.hologram = self.material(hologram(), blend="add", perspective=False)
         self.puddles = [jetpy.Material(texture=direct(puddle(front, seed))) for seed, front in enumerate(fronts)]
-        self.towers = jetpy.Material(texture=direct(towers()), perspective=False)
+        self.towers = jetpy.Material(texture=direct(towers()))
         self.suburbs = jetpy.Material(texture=direct(suburbs()))
         self.glow, self.mist, self.moon, self.rim = map(light, (glows(), mist(), moon(), rim()))
 

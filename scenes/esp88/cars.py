@@ -14,6 +14,7 @@ from .painting import BLUE, CYAN, RED, WHITE, Color
 from .quads import Quads
 from .street import CARS, MIRROR, SHADOWS, STREAKS
 
+# Sections of (z, half width, height), from the tail forwards.
 COUPE = (
     *((-2.2, 0.88, 0.88), (-1.8, 0.98, 0.91), (-1, 0.98, 0.89), (0, 0.93, 0.84)),
     *((1, 0.96, 0.85), (1.8, 0.94, 0.77), (2.15, 0.84, 0.62), (2.35, 0.62, 0.48)),
@@ -25,7 +26,7 @@ COUPE_CABIN = (
 SALOON = (-2.2, 0.88, 0.92), (1.8, 0.94, 0.88), (2.3, 0.8, 0.72)
 SALOON_CABIN = (-1.6, 0.76, 0.95), (-1, 0.82, 1.42), (0.3, 0.82, 1.42), (1.05, 0.76, 0.92)
 HEADLIGHT = (240, 250, 255)
-STILL, ROLLING = Track({0: (0, 0, 0)}), Track({0: 0, 2: 1800}, loop=2)
+ROLLING = Track({0: 0, 2: 1800}, loop=2)
 
 
 def halos(art: Art) -> jetpy.Mesh:
@@ -46,21 +47,6 @@ def on_road(art: Art) -> Group:
         streaks.wall((x + 0.18, 2.3), (x - 0.18, 2.3), -1.1, -0.05, glow_patch(WHITE, streak=True))
         streaks.wall((x - 0.24, -2.2), (x + 0.24, -2.2), -1.1, -0.05, glow_patch(RED, streak=True))
     return Group(shadow.mesh(group=SHADOWS, lods=[(30, None)]), streaks.mesh(art.glow, group=STREAKS), sort="none")
-
-
-def ghost() -> jetpy.Mesh:
-    """The coupe's dark shape, to hang under the road as its reflection."""
-    quads, dark = Quads(), (9, 8, 22)
-    quads.add([(-0.93, SILL, -2.2), (0.93, SILL, -2.2), (0.8, SILL, 2.2), (-0.8, SILL, 2.2)], dark)
-    quads.wall((-0.93, -2.2), (0.93, -2.2), SILL, 0.88, dark).wall((0.8, 2.2), (-0.8, 2.2), SILL, 0.55, dark)
-    quads.pair([(0.7, 1.2, -0.8), (0.7, 1.2, 0.1), (0.9, 0.8, 1.1), (0.9, 0.85, -1.9)], (18, 18, 44))
-    quads.pair([(0.93, 0.88, -2.2), (0.85, 0.8, 1.3), (0.85, SILL, 1.3), (0.93, SILL, -2.2)], (40, 34, 78))
-    quads.pair([(0.85, 0.8, 1.3), (0.8, 0.55, 2.2), (0.8, SILL, 2.2), (0.85, SILL, 1.3)], (40, 34, 78))
-    quads.pair([(0.9, 0.25, -0.92), (0.86, 0.25, 0.92), (0.86, 0.21, 0.92), (0.9, 0.21, -0.92)], (20, 96, 136))
-    for z in (-AXLE, AXLE):
-        for corners in disc((0.93, RADIUS, z), RADIUS, 8):
-            quads.pair(corners, dark)
-    return quads.mesh(scale=(1, -1, 1), group=SHADOWS, sort="none", lods=[(30, None)])
 
 
 def distant_saloon(color: Color) -> jetpy.Mesh:
@@ -113,9 +99,9 @@ class Garage:
             body(COUPE, arches=True).update(material=art.paint, lods=[(20, body(COUPE[::2] + COUPE[-1:]))]),
             frame.update(material=art.paint),
             glass.update(material=art.glass),
-            coupe_trim().mesh(),
+            coupe_trim().mesh(name="trim"),
         )
-        self.ghost = ghost()
+        self.wet_paint = art.tinted_paint((130, 116, 160))
         self.saloon_skins = body(SALOON), *cabin(SALOON_CABIN, 0.92, roof=1)
 
     def thruster(self, lit: Track) -> jetpy.Mesh:
@@ -143,26 +129,24 @@ class Garage:
 
         return four(self.tyre), four(Group(face))
 
-    def coupe(self, roll: Track, fold: Track, lift: Track = STILL, tilt: Track = STILL, **properties: Any) -> Group:
-        """Its wheels turn by `roll` degrees and hinge down by `fold`, 0..1. `lift` and `tilt` take it off the road."""
+    def coupe(self, roll: Track, fold: Track, **properties: Any) -> Group:
+        """Its wheels turn by `roll` degrees and hinge down by `fold`, 0..1."""
         tyres, rims = self.wheels(roll, fold)
-        car = Group(self.chassis, tyres, rims, self.shell, self.halos, position=lift, rotation=tilt, name="coupe")
-        return Group(car, group=CARS, sort="together", **properties)
+        parts = self.chassis, tyres, rims, self.shell, self.halos
+        return Group(parts, group=CARS, sort="together", name="coupe", **properties)
 
-    def reflection(self, coupe: Group) -> Group:
-        """A whole copy under the road, for close-ups. Painting it darker costs less than a translucent floor."""
-        paint = self.art.tinted_paint((130, 116, 160))
-        image = coupe.instance(scale=(1, -1, 1), group=MIRROR, sort="none", name="reflection")
-        for part in image.walk():
+    def reflected(self, coupe: Group) -> tuple[Group, Group]:
+        """It and a copy under the road. Painting that darker costs less than a translucent floor."""
+        image = coupe.instance(group=MIRROR, sort="none", name="")
+        image.find("trim").material = jetpy.Material((104, 98, 128))
+        for part in image.children:
             if getattr(part, "material", None) is self.art.paint:
-                part.material = paint
-        return image
+                part.material = self.wet_paint
+        return coupe, Group(image, scale=(1, -1, 1), name="reflection")
 
-    def driving(self, **properties: Any) -> Group:
-        """The coupe on its wheels, with a sketch of its reflection."""
-        coupe = self.coupe(ROLLING, Track({0: 0}), **properties)
-        coupe.add(self.ghost, self.on_road)
-        return coupe
+    def driving(self, **properties: Any) -> tuple[Group, Group]:
+        """The coupe on its wheels, and its reflection."""
+        return self.reflected(self.coupe(ROLLING, Track({0: 0}), **properties))
 
     def saloon(self, color: Color, **properties: Any) -> Group:
         tyres, trim = Quads(), ends(SALOON, color)
@@ -179,8 +163,8 @@ class Garage:
             skin.copy(material=coat)
             for skin, coat in zip(self.saloon_skins, (paint, paint, self.art.glass), strict=True)
         ]
-        parts = [part.update(lods=[(20, None)]) for part in (tyres.mesh(), *skins)]
-        parts.append(trim.mesh(lods=[(18, distant_saloon(color)), (70, None)]))
+        parts = [part.update(lods=[(24, None)]) for part in (tyres.mesh(), *skins)]
+        parts.append(trim.mesh(lods=[(22, distant_saloon(color)), (70, None)]))
         return Group(parts, self.halos, self.on_road, group=CARS, sort="together", **properties)
 
     def police(self, **properties: Any) -> Group:

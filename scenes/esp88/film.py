@@ -8,7 +8,7 @@ from jetpy import Camera, Cut, Fade, Group, Text, Track
 
 from . import CUT_TIMES
 from .art import Art, flare, title
-from .cars import ROLLING, Garage
+from .cars import Garage
 from .cockpit import cockpit, yoke
 from .painting import CYAN, Color, direct
 from .skyline import downtown, riverside
@@ -87,8 +87,7 @@ def film(indexed: bool) -> jetpy.Scene:
 
     cut = next(cuts).update(name="Rear View")
     cut.camera = camera((0, (-0.7, 0.75, 5.7), (1.7, 0.75, 0), 58), (9, (-2.7, 1.15, 4.1), (1.7, 0.65, 0.4), 58))
-    coupe = cut.add(garage.coupe(ROLLING, Track({0: 0}), position=(1.7, 0, 0)))
-    cut.add(garage.reflection(coupe), rain((1.5, 4, 2), wind=8))
+    cut.add(garage.driving(position=(1.7, 0, 0)), rain((1.5, 4, 2), wind=8))
     flares(cut, (110, 160, 255), *headlights)
 
     cut = next(cuts).update(name="No Driver")
@@ -125,7 +124,7 @@ def film(indexed: bool) -> jetpy.Scene:
     cut.add(garage.driving(**weave(0)), garage.police(**weave(-7.5)), garage.police(**weave(-14)))
     traffic = (TAXI, 1.8, 2), (ROSE, -1.8, 6), (TEAL, 1.8, 10)
     cut.add(garage.saloon(color, position=lane(x, passing, -9)) for color, x, passing in traffic)
-    cut.add(rain((0, 5, 4), wind=10, count=40))
+    cut.add(rain((0, 5, 4), wind=10))
 
     cut = next(cuts).update(name="Flight Mode")
     cut.camera = camera(
@@ -135,8 +134,8 @@ def film(indexed: bool) -> jetpy.Scene:
         (10, (-3.6, 1.5, -6.4), (0, 0.8, 0), 56),
     )
     slowing, fold = Track({0: 0, 2: 1800, 3: 2400, 4: 2600}), Track({3: 0, 7: 1}, "smooth")
-    coupe = cut.add(garage.coupe(slowing, fold, Track({2: (0, 0, 0), 8: (0, 0.75, 0)}, "smooth")))
-    cut.add(garage.reflection(coupe), rain((-1, 4, 2), wind=10))
+    rise = Track({2: (0, 0, 0), 8: (0, 0.75, 0)}, "smooth")
+    cut.add(garage.reflected(garage.coupe(slowing, fold, position=rise)), rain((-1, 4, 2), wind=10))
 
     cut = next(cuts).update(name="Ignition")
     cut.camera = camera(
@@ -146,7 +145,8 @@ def film(indexed: bool) -> jetpy.Scene:
         (5, (-2, 13.6, 12.6), (0, 9.8, 5.6), 66),
     )
     climb = Track({0: (0, 0.75, 0), 0.6: (0, 1.1, 0.2), 1.3: (0, 2.2, 0.9), 2.2: (0, 4, 2), 5: (0, 10.4, 7)})
-    cut.add(garage.coupe(STOPPED, FOLDED, climb, Track({0: (0, 0, 0), 1.4: (-18, 0, 0), 5: (-22, 0, -10)}, "smooth")))
+    nose_up = Track({0: (0, 0, 0), 1.4: (-18, 0, 0), 5: (-22, 0, -10)}, "smooth")
+    cut.add(garage.coupe(STOPPED, FOLDED, position=climb, rotation=nose_up))
     cut.add(garage.police(position=lane(x, passing, -1.6)) for x, passing in ((-4.8, -1.6), (-1.9, -4.2)))
     flares(cut, CYAN, (-0.5, 0.29, -2.2), (0.5, 0.29, -2.2), visible=Track({0: True, 2.2: False}, "step"))
 
@@ -156,7 +156,7 @@ def film(indexed: bool) -> jetpy.Scene:
     )
     flight = Track({0: (4, 25.2, -16), 2: (1, 25.8, -3), 4: (-2, 28.4, 10), 8: (-7, 33, 60)})
     bank = Track({0: (-6, -22, 16), 8: (-10, -12, -4)})
-    cut.add(downtown(art), garage.coupe(STOPPED, FOLDED, flight, bank), Fade(Track({6: 0, 8: 255})))
+    cut.add(downtown(art), garage.coupe(STOPPED, FOLDED, position=flight, rotation=bank), Fade(Track({6: 0, 8: 255})))
 
     cut = next(cuts).update(name="ESP 88", background=RIVER_NIGHT)
     cut.camera = camera((0, (9, 2.2, -56), (5, 9.5, 0), 62), (15, (-4, 2.2, -64), (-2, 11, 0), 62))

@@ -106,7 +106,7 @@ def lanterns(art: Art, z: float) -> jetpy.Mesh:
     return string
 
 
-def rain(center: Any, wind: float = 0, count: int = 56) -> jetpy.Emitter:
+def rain(center: Any, wind: float = 0, count: int = 64) -> jetpy.Emitter:
     """A shower that falls from `center`, through which the camera drives at `wind` metres a second."""
     return jetpy.Emitter(
         position=center,
