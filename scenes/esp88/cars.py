@@ -34,7 +34,7 @@ def halos(art: Art) -> jetpy.Mesh:
     for x in (-0.58, 0.58):
         quads.wall((x + 0.36, 2.3), (x - 0.36, 2.3), 0.38, 0.76, glow_patch(WHITE))
         quads.wall((x - 0.45, -2.22), (x + 0.45, -2.22), 0.55, 0.95, glow_patch(RED))
-    return quads.mesh(art.glow)
+    return quads.mesh(art.glow, name="halos")
 
 
 def on_road(art: Art) -> Group:
@@ -138,7 +138,8 @@ class Garage:
     def reflected(self, coupe: Group) -> tuple[Group, Group]:
         """It and a copy under the road. Painting that darker costs less than a translucent floor."""
         image = coupe.instance(group=MIRROR, sort="none", name="")
-        image.find("trim").material = jetpy.Material((104, 98, 128))
+        image.remove(image.find("halos"))
+        image.find("trim").material = jetpy.Material((124, 112, 140))
         for part in image.children:
             if getattr(part, "material", None) is self.art.paint:
                 part.material = self.wet_paint

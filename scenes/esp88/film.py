@@ -124,7 +124,7 @@ def film(indexed: bool) -> jetpy.Scene:
     cut.add(garage.driving(**weave(0)), garage.police(**weave(-7.5)), garage.police(**weave(-14)))
     traffic = (TAXI, 1.8, 2), (ROSE, -1.8, 6), (TEAL, 1.8, 10)
     cut.add(garage.saloon(color, position=lane(x, passing, -9)) for color, x, passing in traffic)
-    cut.add(rain((0, 5, 4), wind=10))
+    cut.add(rain((0, 5, 4), wind=10, count=40))
 
     cut = next(cuts).update(name="Flight Mode")
     cut.camera = camera(

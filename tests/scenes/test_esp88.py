@@ -81,7 +81,8 @@ def test_nothing_is_written_outside_the_field_buffers(film):
 def test_the_reflection_is_the_coupe_upside_down_and_darker(editable):
     cut = editable.find("Flight Mode")
     coupe, reflection = cut.children[:2]
-    for (_, real), (_, image) in zip(coupe.placements(5), list(reflection.placements(5))[1:], strict=True):
+    originals = [matrix for node, matrix in coupe.placements(5) if node.name != "halos"]
+    for real, (_, image) in zip(originals, list(reflection.placements(5))[1:], strict=True):
         np.testing.assert_allclose(image, np.diag((1, -1, 1, 1)) @ real, atol=1e-9)
     both = picture(editable, 80)
     reflection.visible = False
