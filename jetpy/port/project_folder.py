@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,10 +46,12 @@ def read_manifest(folder: Path) -> dict[str, str]:
     return {name: value for name, value in manifest.items() if (inside / str(name)).resolve().is_relative_to(inside)}
 
 
-def write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as scratch:
-        scratch.write_bytes(content)
+def write_all(folder: Path, files: Mapping[str, bytes]) -> None:
+    """No file is replaced until every one is complete."""
+    with ExitStack() as staged:
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            staged.enter_context(replacing(folder / name)).write_bytes(content)
 
 
 def update_folder(folder: Path, files: Mapping[str, bytes], inseparable: tuple[str, ...] = ()) -> Changes:
@@ -82,14 +85,16 @@ def update_folder(folder: Path, files: Mapping[str, bytes], inseparable: tuple[s
             changes.offered.remove(name)
             changes.kept += [name, f"{name}.new"]
 
-    for name, content in wanted.items():
-        if not is_users(name) and digest_on_disk(folder / name) != digest(content):
-            write(folder / name, content)
-            changes.written.append(name)
+    outdated = {
+        name: content
+        for name, content in wanted.items()
+        if not is_users(name) and digest_on_disk(folder / name) != digest(content)
+    }
+    manifest = {name: digest(content) for name, content in sorted(wanted.items())}
+    write_all(folder, {MANIFEST: json.dumps(manifest, indent=1).encode() + b"\n"} | outdated)
+    changes.written += outdated
     for name in sorted(before.keys() - wanted.keys()):
         if digest_on_disk(folder / name) == before[name]:
             (folder / name).unlink()
             changes.removed.append(name)
-    manifest = {name: digest(content) for name, content in sorted(wanted.items())}
-    write(folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
     return changes
