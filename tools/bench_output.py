@@ -1,6 +1,6 @@
 """Times whole `jetpy render` commands beside peers that only encode the same frames.
 
-    python tools/bench_output.py [SCENE] [--formats gif,mp4,webp] [--repeat 3] [--option KEY=VALUE] ...
+    python tools/bench_output.py [--scene chapel] [--formats gif,mp4,webp] [--repeat 3] [--option KEY=VALUE] ...
 
 Arguments that it does not know go to `jetpy render`. The frames are kept in the temporary folder, 3 bytes a pixel.
 """
@@ -116,7 +116,7 @@ def compare(commands: dict[str, list[str]], kind: str, frames: np.ndarray, folde
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("scene", nargs="?", default="chapel")
+    parser.add_argument("--scene", default="chapel")
     parser.add_argument("--formats", default="gif")
     parser.add_argument("--repeat", type=int, default=3, help="rounds, of which each command's fastest counts")
     parser.add_argument("--imageio", action="store_true", help="include imageio, which is slow and holds every frame")
