@@ -10,6 +10,7 @@ from jetpy.errors import JetpyError
 
 GUTTER = 8
 """Texels this near a chart take the light of its edge, so that filters and mips find no seam."""
+INSET = 0.1  # texels
 
 
 class Texels(NamedTuple):
@@ -46,7 +47,8 @@ def find_texels(
     index = np.flatnonzero(owner >= 0)
     triangle = owner.ravel()[index]
     # A point exactly on an edge would lie in the plane of the wall next to it.
-    inset = weights.reshape(-1, 3)[index] * 0.9997 + 0.0001
+    inset = np.maximum(weights.reshape(-1, 3)[index], _least_weights(spots)[triangle])
+    inset /= inset.sum(axis=1, keepdims=True)
     slope = np.stack([np.gradient(relief, axis=axis) for axis in (1, 0)], axis=-1).reshape(-1, 2)[index]
     tilt = np.einsum("nij,nj->ni", np.linalg.pinv(texel_steps(corners, spots))[triangle], slope)
     return Texels(
@@ -56,6 +58,13 @@ def find_texels(
         np.einsum("ni,nij->nj", inset, corners[triangle]),
         unit(face_normals(corners)[triangle] - tilt),
     )
+
+
+def _least_weights(spots: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each corner's weight at INSET from the opposite edge, however thin the triangle."""
+    edges = np.roll(spots, -1, axis=1) - np.roll(spots, 1, axis=1)
+    twice_area = np.abs(np.linalg.det(edges[:, :2]))[:, None]
+    return np.minimum(INSET * np.linalg.norm(edges, axis=2) / (twice_area + 1e-30), 1 / 3)
 
 
 @njit(nogil=True, error_model="numpy")

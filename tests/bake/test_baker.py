@@ -4,6 +4,7 @@ import pytest
 import jetpy
 from jetpy import Finish, Lamp, Sky, Sun
 from jetpy.bake.baker import to_display, to_linear
+from jetpy.bake.texels import find_texels
 
 GREY = 128
 ALBEDO = float(to_linear(GREY))
@@ -133,3 +134,9 @@ def test_bad_settings_are_named():
         Sun((0, 0, 0))
     with pytest.raises(jetpy.JetpyError, match="finite"):
         Finish(glow=np.nan)
+
+
+def test_texels_keep_clear_of_the_edges_of_a_sliver():
+    spots = np.array([[(2.0, 10.0), (60.0, 10.0), (30.0, 11.0)]])
+    texels = find_texels(np.pad(spots, ((0, 0), (0, 0), (0, 1))), spots, np.zeros((24, 64), np.float32), "sliver")
+    assert texels.position[:, 1].min() > 10.08
