@@ -20,7 +20,6 @@ from PIL import Image, ImageChops, ImageFilter
 
 import jetpy
 from jetpy.cli.options import parse_size
-from jetpy.render.frames import FramePlayer
 from jetpy.render.machine import Machine
 from jetpy.spec.host_c import compile_c_kernel
 
@@ -37,7 +36,7 @@ TURN = [float(view) for view in range(12)]
 STILL = [0.0] * 3
 # A peer that draws another picture is no peer. They differ in mips, rounding and, for pyjet3d, whole-pixel vertices.
 LEAST_PSNR = 18
-CLI_FRAMES = 1000
+CLI_FRAMES = 900
 
 
 class Case(NamedTuple):
@@ -156,12 +155,12 @@ compile_c_once = cache(compile_c_kernel)
 
 def through_c(renderer: Any) -> Callable[[float], object]:
     """The generated C, which is plain loops, built by the desktop's compiler."""
-    player = FramePlayer(Machine(renderer.machine.build, renderer.threads, compile_c_once))
+    player = type(renderer.player)(Machine(renderer.machine.build, renderer.threads, compile_c_once))
     return partial(player.play, frame=np.empty(renderer.size[::-1], np.uint16))
 
 
 def through_cli(case: Case, size: Size, threads: int) -> float:
-    """Milliseconds for each further frame of a raw film, writing the file included."""
+    """Seconds for a whole command that writes a raw film of CLI_FRAMES frames: the best of three."""
     with tempfile.TemporaryDirectory() as folder:
         pack, duration = Path(folder, "scene.jetpack"), case.scene.duration or 1
         jetpy.write_scene(case.scene, pack)
@@ -178,12 +177,15 @@ def through_cli(case: Case, size: Size, threads: int) -> float:
         ]
         command += ["--size", "{}x{}".format(*size), *(["--filter", case.filter] if case.filter else [])]
         seconds = []
-        for run, frames in enumerate((2, 2, 2 + CLI_FRAMES)):
+        for _ in range(3):
             start = time.perf_counter()
-            out = Path(folder, f"{run}.rgb565")
-            subprocess.run([*command, "--fps", str(frames / duration), "--out", out], check=True, capture_output=True)
+            out = Path(folder, "film.rgb565")
+            subprocess.run(
+                [*command, "--fps", str(CLI_FRAMES / duration), "--out", out], check=True, capture_output=True
+            )
             seconds.append(time.perf_counter() - start)
-    return 1000 * (seconds[2] - seconds[1]) / (CLI_FRAMES)
+            out.unlink()
+    return min(seconds)
 
 
 def main() -> None:
@@ -197,7 +199,7 @@ def main() -> None:
     options = parser.parse_args()
     sizes = [size for text in options.sizes.split(",") if (size := parse_size(text))]
     heads = ["{}×{}: ms, peer's ms, ratio".format(*size) for size in sizes]  # noqa: RUF001
-    print_head("Case", "Peer", *heads, *["CLI ms", "C ms"] * options.interfaces)
+    print_head("Case", "Peer", *heads, *["CLI s", "C ms"] * options.interfaces)
     for group in options.groups or GROUPS:
         for cases in zip(*(GROUPS[group](size, options.upstream) for size in sizes), strict=True):
             cells: list[object] = []

@@ -24,6 +24,23 @@ class Between:
     share: i32  # of the second, 0..1023
 
 
+@record
+class Area:
+    """The part of the output that a sprite covers. `rows` points to row `top`."""
+
+    rows: Array[u16]
+    width: i32
+    left: i32
+    right: i32
+    top: i32
+    bottom: i32
+
+
+@spec(inline=True)
+def row_in(area: Area, y: i32) -> Array[u16]:
+    return offset(area.rows, (y - area.top) * area.width)
+
+
 @spec(inline=True)
 def texel_at(position: i32, size: i32, flipped: bool, mirrored: bool) -> i32:
     if mirrored:
@@ -105,45 +122,47 @@ def composite_smoothly(
 
 
 @spec(inline=True)
-def composite_sprite(
-    listed: SpriteList, sprite: ScreenSprite, pixels: Array[u16], width: i32, y: i32, swapped: Const[bool]
-) -> None:
-    left, flags, step, size = sprite.left, sprite.flags, sprite.step, sprite.width
-    start, stop = max(left, 0), min(sprite.right, width)
-    color, alpha, key = sprite.color, sprite.alpha, sprite.key
-    adds = flags & SpriteFlag.ADD != 0
-    if sprite.texels == NONE and sprite.mask == NONE:
+def composite_solid(sprite: ScreenSprite, area: Area, swapped: Const[bool]) -> None:
+    color, alpha, adds = sprite.color, sprite.alpha, sprite.flags & SpriteFlag.ADD != 0
+    for y in range(area.top, area.bottom):
+        pixels = row_in(area, y)
         if swapped:
-            veil_row(pixels, start, stop, color, alpha, adds)
+            veil_row(pixels, area.left, area.right, color, alpha, adds)
         else:
-            for x in lanes(start, stop):
+            for x in lanes(area.left, area.right):
                 put_pixel(pixels, x, color, alpha, adds, False)
-        return
 
-    if sprite.smooth:
-        composite_smoothly(listed, sprite, pixels, width, y, swapped)
-        return
 
+@spec(inline=True)
+def composite_picture(
+    listed: SpriteList, sprite: ScreenSprite, area: Area, swapped: Const[bool], copies: Const[bool]
+) -> None:
+    """With `copies`, the sprite is known to be opaque texels."""
+    left, flags, step, size = sprite.left, sprite.flags, sprite.step, sprite.width
+    color, key = sprite.color, sprite.key
+    alpha = 255 if copies else sprite.alpha
+    adds = not copies and flags & SpriteFlag.ADD != 0
     flip_y, mirror_y = flags & SpriteFlag.FLIP_Y != 0, flags & SpriteFlag.MIRROR_Y != 0
-    first = picture_position(y - sprite.top, step, sprite.height, flip_y, mirror_y) * size
     flipped, mirrored = flags & SpriteFlag.FLIP_X != 0, flags & SpriteFlag.MIRROR_X != 0
-    if sprite.mask != NONE:
-        mask = offset(listed.masks, sprite.mask + first)
-        for x in lanes(start, stop):
-            covered = over255(mask[picture_position(x - left, step, size, flipped, mirrored)] * alpha)
-            put_coverage(pixels, x, color, covered, adds, swapped)
-        return
-
-    texels = offset(listed.texels, sprite.texels + first)
-    if step == UNSCALED and not (flipped or mirrored):
-        for x in lanes(start, min(stop, left + size)):
-            if texels[x - left] != key:
-                put_pixel(pixels, x, texels[x - left], alpha, adds, swapped)
-        return
-    for x in lanes(start, stop):
-        texel = load_cell(texels, size, 1, picture_position(x - left, step, size, flipped, mirrored), 0)
-        if texel != key:
-            put_pixel(pixels, x, texel, alpha, adds, swapped)
+    for y in range(area.top, area.bottom):
+        pixels = row_in(area, y)
+        first = picture_position(y - sprite.top, step, sprite.height, flip_y, mirror_y) * size
+        if not copies and sprite.mask != NONE:
+            mask = offset(listed.masks, sprite.mask + first)
+            for x in lanes(area.left, area.right):
+                covered = over255(mask[picture_position(x - left, step, size, flipped, mirrored)] * alpha)
+                put_coverage(pixels, x, color, covered, adds, swapped)
+            continue
+        texels = offset(listed.texels, sprite.texels + first)
+        if step == UNSCALED and not (flipped or mirrored):
+            for x in lanes(area.left, min(area.right, left + size)):
+                if texels[x - left] != key:
+                    put_pixel(pixels, x, texels[x - left], alpha, adds, swapped)
+            continue
+        for x in lanes(area.left, area.right):
+            texel = load_cell(texels, size, 1, picture_position(x - left, step, size, flipped, mirrored), 0)
+            if texel != key:
+                put_pixel(pixels, x, texel, alpha, adds, swapped)
 
 
 @spec
@@ -153,5 +172,18 @@ def composite_rows(
     """Put the sprites on output rows top..bottom, the first of which `rows` points to."""
     for index in range(listed.count):
         sprite = listed.sprites[index]
-        for y in range(max(top, sprite.top), min(bottom, sprite.bottom)):
-            composite_sprite(listed, sprite, offset(rows, (y - top) * width), width, y, swapped)
+        first, last = max(top, sprite.top), min(bottom, sprite.bottom)
+        if first >= last:
+            continue
+        area = Area(
+            offset(rows, (first - top) * width), width, max(sprite.left, 0), min(sprite.right, width), first, last
+        )
+        if sprite.texels == NONE and sprite.mask == NONE:
+            composite_solid(sprite, area, swapped)
+        elif sprite.smooth:
+            for y in range(first, last):
+                composite_smoothly(listed, sprite, row_in(area, y), width, y, swapped)
+        elif not swapped and sprite.mask == NONE and sprite.alpha == 255 and sprite.flags & SpriteFlag.ADD == 0:
+            composite_picture(listed, sprite, area, swapped, True)
+        else:
+            composite_picture(listed, sprite, area, swapped, False)
