@@ -208,10 +208,14 @@ def main() -> None:
             for case, size in zip(cases, sizes, strict=True):
                 renderer = jetpy.Renderer(case.scene, size, threads=options.threads, filter=case.filter)
                 rivals = rivals_of(case, renderer, options.threads)
-                times = race({"jetpy": renderer.render, **rivals}, case.times, options.seconds)
+                own = {"jetpy": renderer.render}
+                if options.threads > 1:
+                    own["alone"] = jetpy.Renderer(case.scene, size, filter=case.filter).render
+                times = race(own | rivals, case.times, options.seconds)
                 ours, peer = times["jetpy"], min(rivals, key=times.__getitem__)
                 peers[peer] = None
-                cells.append(f"{ours:.3g}, {times[peer]:.3g}, **{times[peer] / ours:.2g}x**")
+                scaling = f" ({times['alone'] / ours:.2f}x one thread)" if "alone" in times else ""
+                cells.append(f"{ours:.3g}, {times[peer]:.3g}, **{times[peer] / ours:.2g}x**{scaling}")
                 if options.interfaces and not interfaces:
                     in_c = race({"C": through_c(renderer)}, case.times, options.seconds / 4)["C"]
                     interfaces = [through_cli(case, size, options.threads), in_c]

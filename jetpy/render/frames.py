@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ctypes import addressof, c_char
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -27,7 +29,7 @@ class FramePlayer:
         """The scene has changed; whole frames keep no history."""
 
     def play(self, time: float, frame: NDArray[np.uint16]) -> None:
-        pixels = frame.ctypes.data
+        pixels = addressof(c_char.from_buffer(frame.data))  # a microsecond sooner than frame.ctypes.data
         if self._in_one_pass:
             self._begin_frame(self._looped(time))
             self._crew.draw(pixels, 0, self._target.rows)
