@@ -132,6 +132,7 @@ void app_main(void)
         uint16_t *buffer = buffers[field & 1];
         const uint16_t *previous = buffers[~field & 1];
         uint32_t lateness = wait_for_turn(field);
+        int64_t began = esp_timer_get_time();
         if (field > 0) {
             panel_show(field - 1, previous);
         }
@@ -139,7 +140,6 @@ void app_main(void)
             steer(lateness);
         }
 
-        int64_t began = esp_timer_get_time();
         jet_begin_field(field);
         workers_draw(buffer, previous);
         jet_end_field(buffer, previous);
