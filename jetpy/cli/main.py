@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns bad input into one line on standard error."""
 
+import gc
 import logging
 import os
 import signal
@@ -68,6 +69,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    # Collecting what the imports make, as they run and again at exit, would add a fifth to a short command.
+    gc.set_threshold(200_000)
     # OpenBLAS starts a spinning thread per core when NumPy is imported, which slows a short run by a tenth of a second.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A `kill` unwinds like Ctrl-C, so that it too leaves no partial file.
@@ -77,4 +80,5 @@ def main() -> None:
     if status == INTERRUPTED:
         sys.stdout.flush()
         os._exit(status)  # Partial files are gone by now. Python would wait for threads that are compiling or encoding.
+    gc.freeze()
     sys.exit(status)
