@@ -1,8 +1,7 @@
 """Playing whole frames: the full and hd profiles."""
 
-from typing import Any
-
 from ctypes import addressof, c_char
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
