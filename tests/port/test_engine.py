@@ -170,3 +170,9 @@ def test_the_source_cache_follows_the_textures_in_use():
 
 def test_a_small_scene_needs_no_bulk_memory(spinner):
     assert generate_engine(jetpy.load(spinner), fast_bytes=24_000).bulk_bytes == 0
+
+
+def test_the_chapel_agrees_under_sanitizers(require):
+    require("cc")
+    scene = jetpy.load("chapel")
+    assert first_difference(generate_engine(scene), jetpy.Renderer(scene, profile="s3"), 30, SANITIZED) is None

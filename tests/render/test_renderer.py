@@ -48,6 +48,7 @@ def test_the_order_of_rendering_never_changes_a_frame(profile, effects):
 
 def test_a_processor_without_vectors_draws_the_same_frames(tmp_path):
     renderers = [jetpy.Renderer(busy_scene(EFFECTS[:2]), SIZE, profile) for profile in ("full", "s3")]
+    renderers.append(jetpy.Renderer(jetpy.load("chapel")))
     script = """import pickle, sys
 pickle.dump([each.render(1.2).rgb565 for each in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)"""
     run = subprocess.run(
@@ -58,7 +59,14 @@ pickle.dump([each.render(1.2).rgb565 for each in pickle.load(sys.stdin.buffer)],
         cwd=ROOT,
         check=True,
     )
-    assert np.array_equal(pickle.loads(run.stdout), [each.render(1.2).rgb565 for each in renderers])
+    for plain, renderer in zip(pickle.loads(run.stdout), renderers, strict=True):
+        assert np.array_equal(plain, renderer.render(1.2).rgb565)
+
+
+def test_the_chapel_is_the_same_on_any_number_of_threads():
+    alone, *shared = (jetpy.Renderer(jetpy.load("chapel"), threads=threads) for threads in (1, 2, 5))
+    for time in range(0, 90, 7):
+        assert all(np.array_equal(each.render(time).rgb565, alone.render(time).rgb565) for each in shared)
 
 
 @pytest.mark.parametrize("twin", [lambda renderer: renderer, jetpy.Renderer.fork], ids=["shared", "forked"])
