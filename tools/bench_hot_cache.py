@@ -31,8 +31,13 @@ def census_of(build: Build) -> Surveyor:
     return Surveyor(replace(build, settings=build.settings | grid))
 
 
-def hit_rates(build: Build, seconds: float, look_ahead: bool = True, rate: int = FIELD_RATE) -> tuple[float, float]:
-    """The share of samples that hit, and the best possible, on a device that draws `rate` fields a second."""
+def hit_rates(
+    build: Build, seconds: float, look_ahead: bool = True, rate: int = FIELD_RATE, every: int = 1
+) -> tuple[float, float]:
+    """The share of samples that hit, and the best possible, on a device that draws `rate` fields a second.
+
+    Only one field in `every` is counted.
+    """
     machine, census = Machine(build, 1), census_of(build)
     player = FieldPlayer(machine)
     machine.engine.struct["look_ahead"] = look_ahead
@@ -40,11 +45,12 @@ def hit_rates(build: Build, seconds: float, look_ahead: bool = True, rate: int =
     for field in range(int(seconds * rate)):
         for engine in (machine.engine, census.machine.engine):
             engine.struct["skipped_fields"] = field * FIELD_RATE // rate - field
-        pages = census.probe(field, 0)
-        samples += len(pages)
-        hits += int(np.count_nonzero(machine.engine.arrays["page_slots"][pages]))
-        counts = np.bincount(pages)
-        best += np.sort(counts[counts != 0])[-SLOTS:].sum()
+        if field % every == 0:
+            pages = census.probe(field, 0)
+            samples += len(pages)
+            hits += int(np.count_nonzero(machine.engine.arrays["page_slots"][pages]))
+            counts = np.bincount(pages)
+            best += np.sort(counts[counts != 0])[-SLOTS:].sum()
         player.step(field)
     return hits / max(samples, 1), best / max(samples, 1)
 

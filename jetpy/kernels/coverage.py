@@ -1,6 +1,6 @@
 """A bit for each pixel of a row that is already drawn. Drawing front to back with it shades each pixel once."""
 
-from jetpy.spec import Array, Unpackable, i32, record, spec, trailing_zeros, u32
+from jetpy.spec import Array, Unpackable, i32, offset, record, spec, trailing_zeros, u32
 
 ALL = 0xFFFFFFFF
 
@@ -42,3 +42,46 @@ def claim_gap(coverage: Array[u32], start: i32, stop: i32) -> Gap:
         ahead |= u32(1) << u32(stop & 31)
     coverage[word] = covered | (onward & ~(ahead | -ahead))
     return Gap(start, (word << 5) + trailing_zeros(ahead))
+
+
+@spec(inline=True)
+def claim_whole(coverage: Array[u32], start: i32, stop: i32) -> bool:
+    """The quick case: cover start..stop if it is short and all of it is uncovered."""
+    words = offset(coverage, start >> 5)
+    onward, beyond = u32(ALL) << u32(start & 31), u32(ALL) << u32(stop & 31)
+    crossed = (stop >> 5) - (start >> 5)
+    if crossed == 0:
+        if words[0] & (onward ^ beyond) != 0:
+            return False
+        words[0] |= onward ^ beyond
+        return True
+    if crossed != 1 or words[0] & onward != 0 or words[1] & ~beyond != 0:
+        return False
+    words[0] |= onward
+    words[1] |= ~beyond
+    return True
+
+
+@spec(inline=False)
+def claim_gaps(coverage: Array[u32], start: i32, stop: i32, origin: i32, ends: Array[i32], count: i32) -> i32:
+    """Cover start..stop, and list both ends of each gap that it had, plus `origin`. Returns the new count."""
+    words = offset(coverage, start >> 5)
+    wanted = u32(ALL) << u32(start & 31)
+    place, last = origin + (start & -32), origin + (stop & -32)
+    carry = u32(0)
+    while True:
+        if place == last:
+            wanted &= ~(u32(ALL) << u32(stop & 31))
+        covered = words[0]
+        words[0] = covered | wanted
+        free = (covered | wanted) ^ covered
+        changes = free ^ (free + free + carry)
+        while changes != 0:
+            lowest = changes & -changes
+            ends[count] = place + trailing_zeros(changes)
+            count += 1
+            changes ^= lowest
+        if place == last:
+            return count
+        words, wanted, carry = offset(words, 1), u32(ALL), free >> u32(31)
+        place += 32

@@ -1,28 +1,23 @@
 """Drawing triangles on a core without vectors: as convex polygons, whose edges are traced and then their spans."""
 
-from jetpy.kernels.coverage import claim_gap, words_per_row
+from jetpy.kernels.coverage import claim_gaps, claim_whole, words_per_row
 from jetpy.kernels.field_edges import Polygon, joined, side_of, stays_convex, trace_fan, trace_polygon
-from jetpy.kernels.field_spans import Pace, Shortcut, reach_of, step_span
+from jetpy.kernels.field_shortcuts import Shortcuts, in_units, shortcuts_of
+from jetpy.kernels.field_spans import Pace, pace_of, step_span
 from jetpy.kernels.hot_cache_probes import probe_span
 from jetpy.kernels.paint import Paint, paint_of
 from jetpy.kernels.pixels import row_of
 from jetpy.kernels.planes import Plane, Planes, planes_of, repeats_of, value_at
-from jetpy.kernels.samplers import PAGES_ACROSS, UV_BITS, UV_ONE, page_of
+from jetpy.kernels.samplers import JET_STEPS, UV_ONE
 from jetpy.kernels.state import Draw, Engine, Triangle, Worker
 from jetpy.kernels.tables import NONE
 from jetpy.kernels.variant import Filter, Tint, Variant
-from jetpy.spec import Array, Const, Unpackable, f32, i32, offset, record, saturating_int, spec, u8
+from jetpy.spec import Const, Unpackable, f32, i32, offset, record, spec
 
 # How far the first triangle's planes may be off at the fourth corner: in texels, and as a share of 1 / z.
 FLAT_TEXELS = 1 / 128
 FLAT_DEPTH = 1e-5
 GAPS_AT_ONCE = 64
-
-
-@record
-class Range:
-    least: i32
-    most: i32
 
 
 @record
@@ -64,42 +59,10 @@ def continues_to(
     )
 
 
-@spec(inline=False)
-def range_of(values: Array[f32], polygon: Polygon, size: i32) -> Range:
-    """The texture coordinates that its pixels may have, which stray by up to an eighth of a texel."""
-    a, b, c, d = values[polygon.a], values[polygon.b], values[polygon.c], values[polygon.d]
-    margin = (UV_ONE >> 3) // size + 1
-    least, most = max(min(a, b, c, d), -1.0), min(max(a, b, c, d), 2.0)
-    return Range(saturating_int(least * UV_ONE) - margin, saturating_int(most * UV_ONE) + margin)
-
-
-@spec(inline=False)
-def meets_hot_page(page_slots: Array[u8], u: Range, v: Range) -> bool:
-    for row in range(page_of(0, v.least), page_of(0, v.most) + 1, PAGES_ACROSS):
-        for page in range(row + page_of(u.least, 0), row + page_of(u.most, 0) + 1):
-            if page_slots[page] != 0:
-                return True
-    return False
-
-
 @spec(inline=True)
-def pace_of(
-    engine: Engine, paint: Paint, planes: Planes, polygon: Polygon, top: i32, bottom: i32, variant: Const[Variant]
-) -> Pace:
-    reach = 0.0
-    if variant.perspective or variant.fog:
-        inverse_z = engine.inverse_z
-        least = min(inverse_z[polygon.a], inverse_z[polygon.b], inverse_z[polygon.c], inverse_z[polygon.d])
-        reach = reach_of(paint, planes, top, bottom, least, variant)
-    shortcut = Shortcut.NONE
-    if variant.gains_by_not_clamping:
-        sampler = paint.sampler
-        u, v = range_of(engine.u, polygon, sampler.width), range_of(engine.v, polygon, sampler.height)
-        if (u.least | u.most | v.least | v.most) >> UV_BITS == 0:
-            shortcut = Shortcut.UNCLAMPED
-            if variant.sampling.filter == Filter.CACHED and not meets_hot_page(sampler.page_slots, u, v):
-                shortcut = Shortcut.UNCACHED
-    return Pace(reach, shortcut)
+def least_inverse_z(engine: Engine, polygon: Polygon) -> f32:
+    inverse_z = engine.inverse_z
+    return min(inverse_z[polygon.a], inverse_z[polygon.b], inverse_z[polygon.c], inverse_z[polygon.d])
 
 
 @spec(inline=False)
@@ -109,32 +72,85 @@ def claim_rows(engine: Engine, worker: Worker, top: i32, bottom: i32) -> Claimed
     words = words_per_row(columns)
     coverage = offset(worker.coverage, (top - worker.top) * words)
     edges = offset(worker.edges, 2 * (top - worker.top))
+    ends = worker.gaps
     count = 0
-    while top < bottom and count < GAPS_AT_ONCE:
+    while top < bottom and count < 2 * GAPS_AT_ONCE:
         start, stop = max(edges[0], 0), min(edges[1], columns)
-        while start < stop:
-            start, end = claim_gap(coverage, start, stop)
-            if start >= stop:
-                break
-            gap = worker.gaps[count]
-            gap.y = top
-            gap.start = start
-            gap.stop = end
-            count += 1
-            start = end
+        if start < stop:
+            if claim_whole(coverage, start, stop):
+                ends[count] = (top << 16) + start
+                ends[count + 1] = (top << 16) + stop
+                count += 2
+            else:
+                count = claim_gaps(coverage, start, stop, top << 16, ends, count)
         edges = offset(edges, 2)
         coverage = offset(coverage, words)
         top += 1
-    return Claimed(count, top)
+    return Claimed(count >> 1, top)
 
 
 @spec(inline=True)
 def span_at(engine: Engine, worker: Worker, top: i32, index: i32, variant: Const[Variant]) -> Extent:
     if variant.front_to_back:
-        gap = worker.gaps[index]
-        return Extent(gap.y, gap.start, gap.stop)
+        start, stop = worker.gaps[2 * index], worker.gaps[2 * index + 1]
+        return Extent(start >> 16, start & 0xFFFF, stop & 0xFFFF)
     edges = offset(worker.edges, 2 * (top - worker.top + index))
     return Extent(top + index, max(edges[0], 0), min(edges[1], engine.columns))
+
+
+@spec(inline=True)
+def step_spans(
+    engine: Engine,
+    worker: Worker,
+    paint: Paint,
+    planes: Planes,
+    pace: Pace,
+    top: i32,
+    count: i32,
+    alpha: i32,
+    variant: Const[Variant],
+) -> None:
+    for index in range(count):
+        span = span_at(engine, worker, top, index, variant)
+        if variant.front_to_back or span.start < span.stop:
+            row = row_of(engine, worker, paint, span.y, f32(span.y) - planes.origin_y, alpha, variant)
+            step_span(engine, paint, planes, pace, row, span.start, span.stop, variant)
+
+
+@spec(inline=True)
+def step_spans_quickest(
+    engine: Engine,
+    worker: Worker,
+    paint: Paint,
+    planes: Planes,
+    pace: Pace,
+    shortcuts: Shortcuts,
+    top: i32,
+    count: i32,
+    alpha: i32,
+    variant: Const[Variant],
+) -> None:
+    """Each call becomes a loop of its own, with the registers to itself."""
+    width, height = paint.sampler.width, paint.sampler.height
+    steps = in_units(planes, JET_STEPS, JET_STEPS)
+    if variant.gains_by_not_clamping and shortcuts.unclamped:
+        # Jet's steps divide the texels evenly if the sides are powers of two.
+        if variant.sampling.unfiltered and shortcuts.uncached and (width & width - 1) | (height & height - 1) == 0:
+            texels = in_units(planes, width, height)
+            step_spans(engine, worker, paint, texels, pace, top, count, alpha, variant.in_texels)
+        elif variant.sampling.filter == Filter.CACHED and shortcuts.uncached:
+            step_spans(engine, worker, paint, steps, pace, top, count, alpha, variant.in_steps.uncached)
+        else:
+            step_spans(engine, worker, paint, steps, pace, top, count, alpha, variant.in_steps)
+    elif variant.gains_by_not_clamping and variant.sampling.filter == Filter.CACHED:
+        if shortcuts.uncached:
+            step_spans(engine, worker, paint, steps, pace, top, count, alpha, variant.in_clamped_steps.uncached)
+        elif shortcuts.never_negative:
+            step_spans(engine, worker, paint, steps, pace, top, count, alpha, variant.in_capped_steps)
+        else:
+            step_spans(engine, worker, paint, steps, pace, top, count, alpha, variant.in_clamped_steps)
+    else:
+        step_spans(engine, worker, paint, planes, pace, top, count, alpha, variant)
 
 
 @spec(inline=True)
@@ -144,6 +160,7 @@ def draw_spans(
     paint: Paint,
     planes: Planes,
     pace: Pace,
+    shortcuts: Shortcuts,
     top: i32,
     bottom: i32,
     alpha: i32,
@@ -156,12 +173,9 @@ def draw_spans(
             count, y = claim_rows(engine, worker, y, bottom)
         else:
             count, y = bottom - top, bottom
-        for index in range(count):
-            span = span_at(engine, worker, first, index, variant)
-            if variant.front_to_back or span.start < span.stop:
-                row = row_of(engine, worker, paint, span.y, f32(span.y) - planes.origin_y, alpha, variant)
-                step_span(engine, paint, planes, pace, row, span.start, span.stop, variant)
+        step_spans_quickest(engine, worker, paint, planes, pace, shortcuts, first, count, alpha, variant)
         if variant.sampling.filter == Filter.CACHED and engine.probe_y != NONE:
+            worker.probed_spans += count
             for index in range(count):
                 span = span_at(engine, worker, first, index, variant)
                 row = row_of(engine, worker, paint, span.y, f32(span.y) - planes.origin_y, alpha, variant)
@@ -190,7 +204,18 @@ def draw_fans(engine: Engine, worker: Worker, paint: Paint, first: i32, last: i3
         index, top, bottom = trace_fan(engine, worker, index, last, variant.tint == Tint.FLAT)
         planes = planes_of(engine, triangle, False, variant)
         top, bottom = max(top, worker.top), min(bottom, worker.bottom)
-        draw_spans(engine, worker, paint, planes, Pace(0.0, Shortcut.NONE), top, bottom, triangle.alpha, variant)
+        draw_spans(
+            engine,
+            worker,
+            paint,
+            planes,
+            Pace(0.0, 1.0, 0),
+            Shortcuts(False, False, False),
+            top,
+            bottom,
+            triangle.alpha,
+            variant,
+        )
 
 
 @spec(inline=True)
@@ -224,10 +249,12 @@ def draw_pairs(
             if parted:
                 polygon = Polygon(triangle.a, triangle.b, triangle.c, triangle.c)
                 top, bottom = triangle.top, triangle.bottom
-            pace = pace_of(engine, paint, planes, polygon, top, bottom, variant)
+            least = least_inverse_z(engine, polygon)
+            pace = pace_of(paint, planes, top, bottom, least, variant)
             top, bottom = max(top, worker.top), min(bottom, worker.bottom)
             trace_polygon(engine, worker, polygon, side_of(engine, triangle))
-            draw_spans(engine, worker, paint, planes, pace, top, bottom, triangle.alpha, variant)
+            shortcuts = shortcuts_of(engine, paint, planes, polygon, least, environment, variant)
+            draw_spans(engine, worker, paint, planes, pace, shortcuts, top, bottom, triangle.alpha, variant)
             if not parted:
                 break
             triangle = other

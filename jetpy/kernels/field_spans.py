@@ -2,9 +2,8 @@
 
 Along a row, n pixels from a centre, a value that perspective bends is c + k * n / (1 + e * n), where e is the share by
 which 1 / z changes in a pixel. A parabola follows that closely, so one division serves a long stretch.
+Over a short or level span, a straight line is close enough.
 """
-
-from enum import IntEnum
 
 from jetpy.kernels.lighting import Channels
 from jetpy.kernels.maths import clamp, reciprocal
@@ -14,8 +13,8 @@ from jetpy.kernels.planes import RAMP_BITS, Plane, Planes, value_at
 from jetpy.kernels.samplers import UV_ONE
 from jetpy.kernels.state import Engine
 from jetpy.kernels.tables import NONE
-from jetpy.kernels.variant import Address, Filter, Tint, Variant
-from jetpy.spec import Const, bits_float, f32, float_bits, i32, record, saturating_int, spec
+from jetpy.kernels.variant import Address, Tint, Variant
+from jetpy.spec import Const, bits_float, f32, float_bits, i32, record, saturating_int, spec, u32
 
 TEXEL_ERROR = 0.105  # leaves room below 1/8 for rounding
 # The most that 1 / z changes between the centre of a stretch and its ends.
@@ -25,15 +24,9 @@ PARABOLA_ERROR = 1 / 4 + MOST_CHANGE / (1 - MOST_CHANGE)
 FOG_STEPS = 32
 
 
-class Shortcut(IntEnum):
-    NONE = 0
-    UNCLAMPED = 1  # the texture coordinates stay clear of the texture's edges
-    UNCACHED = 2  # and of the hot cache's pages
-
-
 @record
 class Curve:
-    """A parabola, as its value at a pixel and its first and second differences."""
+    """A parabola, as its value at a pixel, its step to the next, and how much less each step is than the last."""
 
     value: f32
     step: f32
@@ -45,12 +38,13 @@ class Pace:
     """How one polygon's spans may be drawn."""
 
     reach: f32  # times 1 / z where a stretch starts, this is how many steps it may take
-    shortcut: i32
+    gain: f32  # a little over 1, which spreads the error of the missing cube evenly
+    straight: i32  # a span needs no parabola if its steps, squared, are at most this
 
 
 @spec(inline=True)
 def advanced(curve: Curve, bends: Const[bool]) -> Curve:
-    return Curve(curve.value + curve.step, curve.step + curve.bend if bends else curve.step, curve.bend)
+    return Curve(curve.value + curve.step, curve.step - curve.bend if bends else curve.step, curve.bend)
 
 
 @spec(inline=True)
@@ -68,28 +62,45 @@ def texel_speed(plane: Plane, inverse_z: Plane, top_dy: f32, bottom_dy: f32, siz
 
 
 @spec(inline=True)
-def reach_of(paint: Paint, planes: Planes, top: i32, bottom: i32, least: f32, variant: Const[Variant]) -> f32:
+def pace_of(paint: Paint, planes: Planes, top: i32, bottom: i32, least: f32, variant: Const[Variant]) -> Pace:
     """For rows top..bottom of a polygon whose 1 / z is at least `least`."""
+    if not (variant.perspective or variant.fog):
+        return Pace(0.0, 1.0, 0)
     slope = max(abs(planes.inverse_z.per_x), least * 1e-6)
-    change = MOST_CHANGE
+    run = reciprocal(slope, False)
+    change, straight = MOST_CHANGE, 0.0
     if variant.perspective:
         top_dy, bottom_dy = f32(top) - planes.origin_y, f32(bottom - 1) - planes.origin_y
         speed = max(
             texel_speed(planes.u, planes.inverse_z, top_dy, bottom_dy, paint.sampler.width),
             texel_speed(planes.v, planes.inverse_z, top_dy, bottom_dy, paint.sampler.height),
         )
-        change = min(
-            cube_root_at_most(min(slope * least / speed * (TEXEL_ERROR * UV_ONE / PARABOLA_ERROR), 1.0)), change
-        )
-    return change / slope * (2.0 / (1.0 + MOST_CHANGE))
+        # The error allowed, over k / e at its greatest.
+        room = min(slope * least / speed * (TEXEL_ERROR * UV_ONE), 1.0)
+        change = min(cube_root_at_most(room * (1.0 / PARABOLA_ERROR)), change)
+        # A line over centre +- h is off by at most k * e * h**2.
+        straight = 4.0 * room * (least * run) * (least * run)
+    return Pace(change * run * (2.0 / (1.0 + MOST_CHANGE)), 1.0 + 0.75 * change * change, saturating_int(straight))
 
 
 @spec(inline=True)
-def bent_curve(shape: Curve, center: f32, speed: f32, wraps: Const[bool]) -> Curve:
+def tangent_at(plane: Plane, dx: f32, dy: f32, z: f32, change: f32) -> Curve:
+    value = value_at(plane, dx, dy) * z
+    return Curve(value, plane.per_x * z - value * change, 0.0)
+
+
+@spec(inline=True)
+def rewound(line: Curve, steps: f32) -> Curve:
+    return Curve(line.value - line.step * steps, line.step, 0.0)
+
+
+@spec(inline=True)
+def bent_curve(shape: Curve, tangent: Curve, wraps: Const[bool]) -> Curve:
+    center, speed = tangent.value, tangent.step
     if wraps:
         # Dropping whole repeats keeps the additions precise.
         center -= f32(saturating_int(center) & -UV_ONE)
-    return Curve(center + speed * shape.value, speed * shape.step, speed * shape.bend)
+    return Curve(center - speed * shape.value, speed * shape.step, speed * shape.bend)
 
 
 @spec(inline=True)
@@ -126,6 +137,7 @@ def step_pixels(
     fog: Curve,
     start: i32,
     stop: i32,
+    bends: Const[bool],
     variant: Const[Variant],
 ) -> None:
     lens, time = engine.lens, engine.time
@@ -135,18 +147,22 @@ def step_pixels(
     levels = fixed_levels(planes, dx, row.dy)
     tint = planes.tint
     steps = Channels(saturating_int(tint.x.per_x), saturating_int(tint.y.per_x), saturating_int(tint.z.per_x))
-    for x in range(start, stop):
+    x = start
+    while True:
         if not is_hidden(row, x, nearness, time, variant):
             knot = Knot(
                 saturating_int(u.value), saturating_int(v.value), clamp(saturating_int(fog.value), 0, FOG_STEPS)
             )
             color = whole_levels(levels, variant) if variant.tint_varies else planes.flat_tint
             shade_pixel(paint, planes, row, Pixel(x, dx, inverse_z, nearness, knot, color), lens, time, variant)
-        u, v, fog = advanced(u, variant.perspective), advanced(v, variant.perspective), advanced(fog, True)
+        u, v, fog = advanced(u, bends), advanced(v, bends), advanced(fog, True)
         levels = Channels(levels.red + steps.red, levels.green + steps.green, levels.blue + steps.blue)
         dx += 1.0
         inverse_z += planes.inverse_z.per_x
         nearness += nearness_step
+        x += 1
+        if x == stop:
+            return
 
 
 @spec(inline=True)
@@ -166,12 +182,28 @@ def veil_pixels(
 
 
 @spec(inline=True)
+def step_line(
+    engine: Engine, paint: Paint, planes: Planes, row: Row, start: i32, stop: i32, variant: Const[Variant]
+) -> None:
+    half = 0.5 * f32(stop - 1 - start)
+    dx = f32(start) - planes.origin_x + half
+    z = reciprocal(value_at(planes.inverse_z, dx, row.dy), False)
+    change = planes.inverse_z.per_x * z
+    u = rewound(tangent_at(planes.u, dx, row.dy, z, change), half)
+    v = rewound(tangent_at(planes.v, dx, row.dy, z, change), half)
+    step_pixels(engine, paint, planes, row, u, v, Curve(0.0, 0.0, 0.0), start, stop, False, variant)
+
+
+@spec(inline=True)
 def step_span(
     engine: Engine, paint: Paint, planes: Planes, pace: Pace, row: Row, start: i32, stop: i32, variant: Const[Variant]
 ) -> None:
     """`start` is less than `stop`."""
     if variant.veils:
         veil_pixels(engine, paint, planes, row, start, stop, variant)
+        return
+    if variant.tries_straight_lines and (stop - 1 - start) * (stop - 1 - start) <= pace.straight:
+        step_line(engine, paint, planes, row, start, stop, variant)
         return
     while True:
         dx = f32(start) - planes.origin_x
@@ -181,30 +213,23 @@ def step_span(
         if variant.perspective or variant.fog:
             slope = planes.inverse_z.per_x
             first = value_at(planes.inverse_z, dx, row.dy)
-            steps = min(max(saturating_int(first * pace.reach), 0), stop - 1 - start)
+            steps = i32(min(u32(saturating_int(first * pace.reach)), u32(stop - 1 - start)))
             end = start + steps + 1
             half = 0.5 * f32(steps)
             wraps = variant.sampling.address == Address.WRAP and variant.shader is None
             z = reciprocal(first + slope * half, wraps)
             change = slope * z
-            # n * gain - e * n**2, from n = -half. The gain spreads the error of the missing cube evenly.
+            # n * gain - e * n**2, from n = -half, where it is -shape.value.
             end_change = change * half
-            gain = 1.0 + 0.75 * end_change * end_change
-            lead = gain + end_change
-            shape = Curve(-(half * lead), lead + end_change - change, -(change + change))
+            lead = pace.gain + end_change
+            shape = Curve(half * lead, lead + end_change - change, change + change)
             if variant.perspective:
-                center_u, center_v = (u.value + u.step * half) * z, (v.value + v.step * half) * z
-                u = bent_curve(shape, center_u, u.step * z - center_u * change, wraps)
-                v = bent_curve(shape, center_v, v.step * z - center_v * change, wraps)
+                u = bent_curve(shape, tangent_at(planes.u, dx + half, row.dy, z, change), wraps)
+                v = bent_curve(shape, tangent_at(planes.v, dx + half, row.dy, z, change), wraps)
             if variant.fog:
                 per_z = paint.fog_per_z * (FOG_STEPS / 256)
-                fog = bent_curve(shape, (z - paint.fog_near) * per_z + 0.5, -z * change * per_z, False)
-        if variant.sampling.filter == Filter.CACHED and pace.shortcut == Shortcut.UNCACHED:
-            step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant.unclamped.uncached)
-        elif variant.gains_by_not_clamping and pace.shortcut == Shortcut.UNCLAMPED:
-            step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant.unclamped)
-        else:
-            step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant)
+                fog = bent_curve(shape, Curve((z - paint.fog_near) * per_z + 0.5, -z * change * per_z, 0.0), False)
+        step_pixels(engine, paint, planes, row, u, v, fog, start, end, variant.perspective, variant)
         if end == stop:
             return
         start = end

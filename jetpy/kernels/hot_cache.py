@@ -7,7 +7,7 @@ Pages are numbered from 1 through all the levels, so that 0 is no page. On the t
 from jetpy.kernels.hot_cache_fill import fill_page_rows
 from jetpy.kernels.hot_cache_probes import PROBE_TURNS, probes_of_turn, start_probes
 from jetpy.kernels.paint import first_page_of, sampler_of
-from jetpy.kernels.samplers import PAGE_SIDE, PAGES_PER_LEVEL
+from jetpy.kernels.samplers import PAGE_SIDE, PAGES_ACROSS, PAGES_PER_LEVEL
 from jetpy.kernels.state import Engine, Steering
 from jetpy.kernels.tables import NONE
 from jetpy.kernels.variant import Storage
@@ -22,6 +22,7 @@ def count_votes(engine: Engine, change: i32) -> None:
     for index in range(engine.probe_count):
         votes[probes[index]] += change
     votes[0] = 0
+    engine.probed_turns ^= 1 << engine.probe_turn
 
 
 @spec(inline=True)
@@ -88,9 +89,24 @@ def least_wanted_slot(engine: Engine) -> i32:
 
 
 @spec
+def flip_held_bit(engine: Engine, page: i32) -> None:
+    engine.held_pages[(page - 1) // PAGES_ACROSS] ^= 1 << (page - 1) % PAGES_ACROSS
+
+
+@spec
 def empty_slot(engine: Engine, slot: i32) -> None:
-    engine.page_slots[engine.slot_pages[slot]] = 0
-    engine.slot_pages[slot] = 0
+    page = engine.slot_pages[slot]
+    if page != 0:
+        engine.page_slots[page] = 0
+        engine.slot_pages[slot] = 0
+        flip_held_bit(engine, page)
+
+
+@spec
+def empty_unkept_slots(engine: Engine) -> None:
+    for slot in range(SLOTS):
+        if engine.slots_kept[slot] == 0:
+            empty_slot(engine, slot)
 
 
 @spec
@@ -99,6 +115,8 @@ def start_page(engine: Engine, planned: bool) -> None:
         engine.slots_kept[slot] = 0
     page = most_wanted_of_plan(engine) if planned else most_wanted_of_probes(engine)
     if page == 0:
+        if planned:
+            empty_unkept_slots(engine)
         return
     slot = least_wanted_slot(engine)
     # A page in use yields only to a clearly busier one, or the two would keep changing places.
@@ -121,12 +139,14 @@ def fill_slot(engine: Engine, page: i32, slot: i32, first_row: i32, last_row: i3
 def publish(engine: Engine, page: i32, slot: i32) -> None:
     engine.slot_pages[slot] = page
     engine.page_slots[page] = slot + 1
+    flip_held_bit(engine, page)
 
 
 @spec
 def refill_cache(engine: Engine) -> None:
     """Once every row is drawn: filter up to `fill_rows` rows of one page, which shows only when it is whole."""
-    count_votes(engine, 1)
+    if engine.probe_y != NONE:
+        count_votes(engine, 1)
     follow_plan(engine, engine.tour_field + 1)
     planned = engine.look_ahead != 0 and engine.pilot[0].steering == Steering.TOUR
     if engine.filling_page == 0:
@@ -139,7 +159,8 @@ def refill_cache(engine: Engine) -> None:
             publish(engine, engine.filling_page, engine.filling_slot)
             engine.filling_page = 0
     engine.probe_turn = (engine.probe_turn + 1) % PROBE_TURNS
-    count_votes(engine, -1)
+    if engine.probed_turns >> engine.probe_turn & 1 != 0:
+        count_votes(engine, -1)
     start_probes(engine, engine.probe_turn)
     if planned and engine.absent_pages <= 1 and engine.always_probes == 0:
         # While the cache keeps up with its plan, votes would change nothing.
@@ -153,9 +174,7 @@ def hold_planned_pages(engine: Engine) -> None:
     for slot in range(SLOTS):
         engine.slots_kept[slot] = 0
     most_wanted_of_plan(engine)
-    for slot in range(SLOTS):
-        if engine.slots_kept[slot] == 0:
-            empty_slot(engine, slot)
+    empty_unkept_slots(engine)
     slot = 0
     for index in range(SLOTS):
         page = engine.planned_pages[index]

@@ -52,4 +52,4 @@ def fill_page_rows(sampler: Sampler, page: i32, slot: i32, first: i32, last: i32
                 filter_across(sampler, first_u, y >> 10, upper)
             upper_y = y >> 10
             filter_across(sampler, first_u, upper_y + 1, lower)
-        filter_down(upper, lower, y & 1023, offset(sampler.hot_texels, hot_index(slot, 0, row << JET_SHIFT)))
+        filter_down(upper, lower, y & 1023, offset(sampler.hot_texels, hot_index(slot, 0, row)))

@@ -8,7 +8,7 @@ from jetpy.kernels.maths import clamp
 from jetpy.kernels.paint import Paint
 from jetpy.kernels.pixels import Row, knot_at
 from jetpy.kernels.planes import Planes, value_at
-from jetpy.kernels.samplers import UV_ONE, page_of
+from jetpy.kernels.samplers import JET_SHIFT, JET_STEPS, page_of
 from jetpy.kernels.state import Engine
 from jetpy.kernels.variant import Filter, Variant
 from jetpy.spec import Array, Const, f32, i32, lanes, offset, spec
@@ -55,4 +55,5 @@ def probe_span(
         ):
             continue
         knot = knot_at(paint, planes, dx, row.dy, variant)
-        probes[cell] = paint.first_page + page_of(clamp(knot.u, 0, UV_ONE - 1), clamp(knot.v, 0, UV_ONE - 1))
+        u, v = clamp(knot.u >> JET_SHIFT, 0, JET_STEPS - 1), clamp(knot.v >> JET_SHIFT, 0, JET_STEPS - 1)
+        probes[cell] = paint.first_page + page_of(u, v)

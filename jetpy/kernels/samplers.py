@@ -25,7 +25,8 @@ from jetpy.spec import (
 UV_BITS = 16
 UV_ONE = 1 << UV_BITS
 JET_SHIFT = 6
-JET_STEPS = UV_ONE >> JET_SHIFT
+JET_BITS = UV_BITS - JET_SHIFT
+JET_STEPS = 1 << JET_BITS
 JET_GRID = UV_ONE - (1 << JET_SHIFT)  # keeps the bits of a coordinate that Jet has
 FINE_GRID = UV_ONE - 1
 TILE_BITS = 5
@@ -83,8 +84,8 @@ def texel_pair(sampler: Sampler, x: i32, y: i32, storage: Const[Storage]) -> i32
 
 
 @spec(inline=True)
-def nearest(sampler: Sampler, u: i32, v: i32, storage: Const[Storage]) -> i32:
-    return texel(sampler, u * sampler.width >> UV_BITS, v * sampler.height >> UV_BITS, storage)
+def nearest(sampler: Sampler, u: i32, v: i32, bits: Const[int], storage: Const[Storage]) -> i32:
+    return texel(sampler, u * sampler.width >> bits, v * sampler.height >> bits, storage)
 
 
 @spec(inline=True)
@@ -135,13 +136,14 @@ def three_point(around: Neighbours) -> i32:
 
 @spec(inline=True)
 def page_of(u: i32, v: i32) -> i32:
-    return (v >> JET_SHIFT + PAGE_BITS & 15) * PAGES_ACROSS + (u >> JET_SHIFT + PAGE_BITS & 15)
+    """This and `hot_index` take Jet's coordinates."""
+    return (v >> PAGE_BITS & 15) * PAGES_ACROSS + (u >> PAGE_BITS & 15)
 
 
 @spec(inline=True)
 def hot_index(slot: i32, u: i32, v: i32) -> i32:
-    row = (slot << PAGE_BITS) + (v >> JET_SHIFT & PAGE_SIDE - 1)
-    return (row << PAGE_BITS) + (u >> JET_SHIFT & PAGE_SIDE - 1)
+    row = (slot << PAGE_BITS) + (v & PAGE_SIDE - 1)
+    return (row << PAGE_BITS) + (u & PAGE_SIDE - 1)
 
 
 @spec(inline=True)
@@ -151,18 +153,28 @@ def filtered(sampler: Sampler, u: i32, v: i32, sampling: Const[Sampling]) -> i32
         return bilinear(neighbours(sampler, u, v, sampling.storage))
     if sampling.filter == Filter.THREE_POINT:
         return three_point(neighbours(sampler, u, v, sampling.storage))
-    return nearest(sampler, u, v, sampling.storage)
+    return nearest(sampler, u, v, UV_BITS, sampling.storage)
 
 
 @spec(inline=True)
 def sample(sampler: Sampler, u: i32, v: i32, sampling: Const[Sampling]) -> i32:
-    if sampling.address == Address.CLAMP:
-        u = clamp(u, 0, UV_ONE - 1)
-        v = clamp(v, 0, UV_ONE - 1)
+    if sampling.address == Address.TEXELS:
+        return texel(sampler, u, v, sampling.storage)
+    if sampling.address in (Address.CLAMP, Address.CLAMPED_STEPS):
+        last = (JET_STEPS if sampling.counts_steps else UV_ONE) - 1
+        u = clamp(u, 0, last)
+        v = clamp(v, 0, last)
+    if sampling.address == Address.CAPPED_STEPS:
+        u, v = min(u, JET_STEPS - 1), min(v, JET_STEPS - 1)
     if sampling.filter == Filter.CACHED:
-        slot = sampler.page_slots[page_of(u, v)]
+        shift = 0 if sampling.counts_steps else JET_SHIFT
+        slot = sampler.page_slots[page_of(u >> shift, v >> shift)]
         if slot != 0:
-            return sampler.hot_texels[hot_index(slot, u, v) - PAGE_SIDE**2]
+            return sampler.hot_texels[hot_index(slot, u >> shift, v >> shift) - PAGE_SIDE**2]
+    if sampling.counts_steps:
+        if sampling.unfiltered:
+            return nearest(sampler, u, v, JET_BITS, sampling.storage)
+        return filtered(sampler, u << JET_SHIFT, v << JET_SHIFT, sampling)
     color = filtered(sampler, u & sampler.grid, v & sampler.grid, sampling)
     if sampling.address == Address.ZERO and (u | v) >> UV_BITS != 0:
         return 0

@@ -194,13 +194,6 @@ class EffectSettings:
 
 
 @struct
-class Span:
-    y: i16
-    start: i16
-    stop: i16
-
-
-@struct
 class Worker:
     """What one thread needs to draw a band of rows."""
 
@@ -209,10 +202,11 @@ class Worker:
     nearness: Array[f32]  # the band's depth buffer, as 1 / z
     spans: Array[i32]  # where some rows of the triangle in hand start, then where they stop
     edges: Array[i16]  # for fields: where each row of a polygon starts and stops
-    gaps: Array[Span]  # and the parts of those rows that show, when drawing front to back
+    gaps: Array[i32]  # and where the parts that show start and stop, as y << 16 | x, when drawing front to back
     coverage: Array[u32]  # the band's drawn pixels, a bit each, when drawing front to back
     spare_pixels: Array[u16]  # a few rows, for post effects
     spare_words: Array[i32]
+    probed_spans: i32  # for a survey to read and reset
     top: i32
     bottom: i32
 
@@ -325,6 +319,7 @@ class Engine:
 
     # The hot cache.
     page_slots: Array[u8]  # the slot that holds each page, plus one; or 0
+    held_pages: Array[u16]  # for each row of pages, a bit for each that a slot holds
     page_votes: Array[u16]
     slot_pages: Array[i32]
     slots_kept: Array[u8]
@@ -342,6 +337,7 @@ class Engine:
     probe_x: i32  # the probed pixel of each cell
     probe_y: i32
     probe_turn: i32
+    probed_turns: i32  # a bit for each turn whose probes are counted in the votes
     always_probes: i32  # even while the plan alone decides, for an overlay to show
     absent_pages: i32  # of those planned
     look_ahead: i32

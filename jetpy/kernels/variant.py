@@ -24,6 +24,11 @@ class Address(IntEnum):
     WRAP = 0
     CLAMP = 1
     ZERO = 2
+    # No texture asks for these, whose coordinates do not count UV_ONE to the texture.
+    CLAMPED_STEPS = 3  # Jet's steps
+    CAPPED_STEPS = 4  # Jet's steps, known not to be negative
+    STEPS = 5  # Jet's steps, known to be inside the texture
+    TEXELS = 6  # whole texels, known to be inside it
 
 
 class Tint(IntEnum):
@@ -55,6 +60,15 @@ class Sampling(NamedTuple):
     storage: Storage = Storage.NONE
     filter: Filter = Filter.NEAREST
     address: Address = Address.WRAP
+
+    @property
+    def counts_steps(self) -> bool:
+        return self.address in (Address.CLAMPED_STEPS, Address.CAPPED_STEPS, Address.STEPS)
+
+    @property
+    def unfiltered(self) -> bool:
+        """Whether a pixel that misses the hot cache is one texel."""
+        return self.filter in (Filter.NEAREST, Filter.CACHED)
 
     def effective(self) -> "Sampling":
         """What Jet does when asked for this."""
@@ -108,13 +122,30 @@ class Variant(NamedTuple):
 
     @property
     def gains_by_not_clamping(self) -> bool:
-        """Whether its pixels cost so little that a second loop, for polygons inside the texture, is worth its size."""
+        """Whether its pixels cost so little that more loops, for polygons inside the texture, are worth their size."""
         plain = self.tint == Tint.NONE and self.shader is None
         return plain and self.textured and self.sampling.address != Address.WRAP
 
     @property
-    def unclamped(self) -> "Variant":
-        return self._replace(sampling=self.sampling._replace(address=Address.WRAP))
+    def in_clamped_steps(self) -> "Variant":
+        return self._replace(sampling=self.sampling._replace(address=Address.CLAMPED_STEPS))
+
+    @property
+    def in_capped_steps(self) -> "Variant":
+        return self._replace(sampling=self.sampling._replace(address=Address.CAPPED_STEPS))
+
+    @property
+    def in_steps(self) -> "Variant":
+        return self._replace(sampling=self.sampling._replace(address=Address.STEPS))
+
+    @property
+    def in_texels(self) -> "Variant":
+        return self._replace(sampling=self.sampling._replace(filter=Filter.NEAREST, address=Address.TEXELS))
+
+    @property
+    def tries_straight_lines(self) -> bool:
+        """Whether a second loop, for spans that perspective hardly bends, is worth its size."""
+        return self.perspective and not self.fog and self.sampling.address in (Address.STEPS, Address.TEXELS)
 
     @property
     def tint_varies(self) -> bool:

@@ -89,7 +89,7 @@ def build_for(pack: Pack, target: Target) -> Build:
     }
     build = Build(pack, target, tables, variants, settings, effects)
     if build.has_hot_cache:
-        settings |= _probe_settings(target) | {"fill_rows": PAGE_SIDE}
+        settings |= _probe_settings(target) | {"fill_rows": PAGE_SIDE, "probe_y": NONE}
     return build
 
 

@@ -12,7 +12,7 @@ from jetpy.kernels.hot_cache_fill import FILTERED_ROW
 from jetpy.kernels.hot_cache_probes import PROBE_TURNS
 from jetpy.kernels.placing import MAX_BOUNDS
 from jetpy.kernels.raster import ROWS_AT_ONCE
-from jetpy.kernels.samplers import PAGE_SIDE, PAGES_PER_LEVEL
+from jetpy.kernels.samplers import PAGE_SIDE, PAGES_ACROSS, PAGES_PER_LEVEL
 from jetpy.kernels.sorting import DIGITS
 from jetpy.kernels.tables import Counter, Kind
 from jetpy.kernels.variant import Tint
@@ -101,6 +101,7 @@ def _hot_cache_lengths(build: Build) -> dict[str, int]:
     pages = 1 + len(build.tables["levels"]) * PAGES_PER_LEVEL
     return {
         "page_slots": pages,
+        "held_pages": pages // PAGES_ACROSS,
         "page_votes": pages,
         "slot_pages": SLOTS,
         "slots_kept": SLOTS,
@@ -118,7 +119,7 @@ def worker_lengths(build: Build) -> dict[str, int]:
         "nearness": columns * rows if build.tables["header"]["depth_buffer"][0] else 0,
         "spans": 2 * ROWS_AT_ONCE,
         "edges": 2 * rows if build.target.fields else 0,
-        "gaps": GAPS_AT_ONCE + columns // 2 if build.target.fields and build.settings["front_to_back"] else 0,
+        "gaps": 2 * GAPS_AT_ONCE + columns if build.target.fields and build.settings["front_to_back"] else 0,
         "coverage": (columns // 32 + 1) * rows if build.settings["front_to_back"] else 0,
         **worker_effect_lengths(build.effects, build.target),
     }

@@ -1,6 +1,6 @@
 """The plan: which pages the hot cache holds at each field of the tour, changing by at most one page a field.
 
-The tour is cut into legs. What is held where two legs meet follows from the views just there, so any leg can be planned
+The tour is cut into legs. What is held where two legs meet follows from the views near there, so any leg can be planned
 alone. A seek, or an edit of the scene, costs one leg and not the whole tour.
 """
 
@@ -14,9 +14,7 @@ from numpy.typing import NDArray
 from jetpy.kernels.animation import FIELD_RATE
 from jetpy.kernels.hot_cache import SLOTS
 from jetpy.kernels.hot_cache_probes import PROBE_TURNS
-from jetpy.kernels.samplers import PAGES_PER_LEVEL
 from jetpy.kernels.state import Swap
-from jetpy.kernels.variant import Filter
 from jetpy.render.build import Build
 from jetpy.render.survey import Surveyor
 from jetpy.spec import dtype_of
@@ -27,6 +25,10 @@ SHORTEST_LEG = 2 * SLOTS  # fields: time to replace every page, and as much agai
 STRIDE = 6  # fields between surveys
 # A page's worth is its votes in the surveys from the latest one on, by these weights.
 WEIGHTS = (8, 8, 7, 6, 5, 4, 3, 2, 1)
+# A view with more spans than this in a row is costly to draw, so it fills only pages that cover this much of it.
+BUSY, SHARE_TO_FILL = 11, 4 / SLOTS
+# With this many, it is mostly too fine to gain by filtering, and holds only pages that cover this much.
+CROWDED, SHARE_TO_HOLD = 14, 1 / SLOTS
 LEGS_KEPT = 32
 # The tables that an edit can change the votes through.
 WATCHED = ("nodes", "materials", "cameras")
@@ -43,7 +45,7 @@ class PagePlan:
         self._legs = self.loop // SHORTEST_LEG
         self.start = self._leg_start(1)
         self._still = len(build.tables["tracks"]) == 0 and len(build.tables["cuts"]) == 1
-        self._spare_pages = _first_cached_page(build) + np.arange(SLOTS, dtype=np.int32)
+        self._whole_worth = sum(WEIGHTS) * build.settings["probe_count"]
         self._leg = lru_cache(LEGS_KEPT)(self._plan_leg)
         self._state: list[bytes] = []
         self.follow_edits()
@@ -71,8 +73,7 @@ class PagePlan:
             votes = np.concatenate([self._surveyor.probe(field, turn) for turn in range(PROBE_TURNS)])
         finally:
             engine.struct["use_given_camera"] = 0
-        pages, counts = np.unique(np.concatenate([votes, self._spare_pages]), return_counts=True)
-        return pages[_best_first(counts)[:SLOTS]]
+        return _busiest(np.bincount(votes)).astype(np.int32)
 
     def swaps(self) -> NDArray[Any]:
         """The plan as the device reads it: the start, and then the loop."""
@@ -92,66 +93,78 @@ class PagePlan:
         first, last = self._leg_start(leg), self._leg_start(leg + 1)
         # The end is surveyed as the next leg will survey its start, also where the loop closes.
         starts = [*range(first // STRIDE, (last - 1) // STRIDE + 1), last % self.loop // STRIDE]
-        pages, worths = self._worths(starts)
-        held = np.zeros(SLOTS, np.intp) if from_boot else self._meeting_set(pages, worths[0])
+        pages, worths, spans = self._worths(starts)
         needed = np.zeros(len(pages), bool)
-        needed[self._meeting_set(pages, worths[-1])] = True
-        rows = [held]
+        needed[self._meeting_set(last, worths[-1])] = True
+        needed[0] = False
+        rows = [np.zeros(SLOTS, np.intp) if from_boot else self._meeting_set(first, worths[0])]
         for field in range(first, last):
-            rows.append(_swapped(rows[-1], worths[field // STRIDE - starts[0]], needed, last - field))
+            survey = field // STRIDE - starts[0]
+            price = SHARE_TO_FILL * self._whole_worth if spans[survey] > BUSY else 0
+            rows.append(_swapped(rows[-1], worths[survey], needed, last - field, price))
         return pages[np.array(rows)]
 
-    def _worths(self, starts: list[int]) -> tuple[Pages, NDArray[np.int64]]:
-        """The pages that matter, with 0 first, and a row of their worths for each of these surveys."""
-        probe = cache(self._surveyor.probe)
+    def _meeting_set(self, field: int, worth: NDArray[np.int64]) -> NDArray[np.intp]:
+        """What is held where two legs meet: a quarter of a cache, if filling it all would start in a crowded view."""
+        best = _busiest(worth)
+        if self._survey(0 if self._still else (field - SLOTS) % self.loop, 0)[1] > CROWDED:
+            best[SLOTS // 4 :] = 0
+        return best
+
+    def _survey(self, field: int, turn: int) -> tuple[Pages, float]:
+        return self._surveyor.probe(field, turn), self._surveyor.spans_per_row()
+
+    def _worths(self, starts: list[int]) -> tuple[Pages, NDArray[np.int64], NDArray[np.float64]]:
+        """The pages that matter, with 0 first; and for each of these surveys, their worths and its spans in a row."""
+        survey = cache(self._survey)
         numbers = np.add.outer(starts, np.arange(len(WEIGHTS)))
         surveyed, places = np.unique(numbers, return_inverse=True)
-        surveys = [
-            probe(0 if self._still else number * STRIDE % self.loop, number % PROBE_TURNS)
-            for number in surveyed.tolist()
-        ]
-        pages = np.flatnonzero(np.bincount(np.concatenate([[0], self._spare_pages, *surveys]))).astype(np.int32)
+        places = places.reshape(numbers.shape)
+        fields = np.zeros_like(surveyed) if self._still else surveyed * STRIDE % self.loop
+        surveys, surveyed_spans = zip(*map(survey, fields.tolist(), (surveyed % PROBE_TURNS).tolist()), strict=True)
+        pages = np.flatnonzero(np.bincount(np.concatenate([[0], *surveys]))).astype(np.int32)
         columns = np.zeros(pages[-1] + 1, np.intp)
         columns[pages] = np.arange(len(pages))
-        votes = np.array([np.bincount(columns[survey], minlength=len(pages)) for survey in surveys])
-        worths = np.einsum("swp,w->sp", votes[places.reshape(numbers.shape)], WEIGHTS)
+        votes = np.array([np.bincount(columns[probes], minlength=len(pages)) for probes in surveys])
+        worths = np.einsum("swp,w->sp", votes[places], WEIGHTS)
+        spans = np.array(surveyed_spans)[places[:, 0]]
+        worths[(spans[:, None] > CROWDED) & (worths < SHARE_TO_HOLD * self._whole_worth)] = 0
         worths[:, 0] = -1
-        return pages, worths
-
-    def _meeting_set(self, pages: Pages, worth: NDArray[np.int64]) -> NDArray[np.intp]:
-        """Always a full cache, made up with spare pages, so that nothing older can linger in it."""
-        return _best_first(2 * worth + np.isin(pages, self._spare_pages))[:SLOTS]
+        return pages, worths, spans
 
 
-def _best_first(worth: NDArray[Any]) -> NDArray[np.intp]:
-    return np.argsort(-worth, kind="stable")
+def _busiest(worth: NDArray[np.int64]) -> NDArray[np.intp]:
+    """A cache's worth of pages, made up with 0 where too few are worth anything."""
+    best = np.argsort(-worth, kind="stable")[:SLOTS]
+    best = best[worth[best] > 0]
+    return np.pad(best, (0, SLOTS - len(best)))
 
 
 def _swapped(
-    held: NDArray[np.intp], worth: NDArray[np.int64], needed: NDArray[np.bool_], fields_left: int
+    held: NDArray[np.intp], worth: NDArray[np.int64], needed: NDArray[np.bool_], fields_left: int, price: float
 ) -> NDArray[np.intp]:
-    """After one field: the best absent page in place of the worst, so long as all `needed` ones can arrive in time."""
+    """After one field: the best absent page in place of the worst, so long as the leg can end with just the `needed`.
+
+    A page must be worth more than the `price` of filling it. A field with a price drops a worthless page otherwise.
+    """
     absent, present = worth.copy(), worth[held]
     absent[held] = -1
-    missing = SLOTS - np.count_nonzero(needed[held])
-    hurried = missing >= fields_left - 1
-    if hurried:
+    surplus = (held != 0) & ~needed[held]
+    missing = max(np.count_nonzero(needed) - np.count_nonzero(needed[held]), np.count_nonzero(surplus))
+    if missing >= fields_left - 1:
         absent[~needed] = -1
-        present[needed[held]] = np.iinfo(np.int64).max
-    page, slot = absent.argmax(), present.argmin()
-    if missing == 0 if hurried else absent[page] <= max(present[slot], 0):
+        page, victims = absent.argmax(), surplus if surplus.any() else held == 0
+    elif absent.max() > max(present.min(), price):
+        page, victims = absent.argmax(), present == present.min()
+    else:
+        page, victims = np.intp(0), surplus & (present == 0) & (price > 0)
+    if not victims.any():
         return held
+    # Of equals, neighbours go together: a polygon is cheaper to draw once it has no page left.
+    slots = np.flatnonzero(victims)
     held = held.copy()
-    held[slot] = page
+    held[slots[np.lexsort((held[slots], present[slots]))[0]]] = page
     return held
-
-
-def _first_cached_page(build: Build) -> int:
-    tables = build.tables
-    cached = [number for number, variant in enumerate(build.variants) if variant.sampling.filter == Filter.CACHED]
-    nodes = np.isin(tables["programs"]["opaque"], cached) | np.isin(tables["programs"]["blended"], cached)
-    texture = tables["materials"]["texture"][tables["nodes"]["material"][nodes][0]]
-    return 1 + int(tables["textures"]["first_level"][texture]) * PAGES_PER_LEVEL
 
 
 def with_plan(build: Build) -> Build:

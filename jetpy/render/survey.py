@@ -22,7 +22,14 @@ class Surveyor:
         machine = self.machine
         while not self._begin(machine.engine.address, field):
             machine.grow()
+        machine.workers[0].struct["probed_spans"] = 0
         self._draw(machine.engine.address, machine.workers[0].address, self._buffer.ctypes.data, turn)
         probes = machine.engine.arrays["probes"].reshape(-1, machine.build.settings["probe_count"])[turn]
         pages: NDArray[np.int32] = probes[probes != 0]
         return pages
+
+    def spans_per_row(self) -> float:
+        """Of cached textures, in the field last probed."""
+        settings = self.machine.build.settings
+        rows = settings["probe_count"] // settings["probe_columns"]
+        return int(self.machine.workers[0].struct["probed_spans"][0]) / rows

@@ -155,7 +155,24 @@ def test_the_device_reads_the_same_plan_from_its_table(skips):
 
 def test_a_scene_with_nothing_in_view_still_has_a_whole_plan():
     plan = PagePlan(s3(jetpy.Scene(wall(noise(8, 8), 100), depth="painter")).machine.build)
-    assert set(plan.pages_at(plan.start)) == set(plan.pages_at(10**6)) == set(range(1, SLOTS + 1))
+    assert set(plan.pages_at(plan.start)) == set(plan.pages_at(10**6)) == {0}
+
+
+def test_a_crowded_view_empties_the_cache():
+    scene = gallery(10)
+    scene.camera = jetpy.Camera(jetpy.Track({0: (0, 0, -2), 4: (0, 0, -2), 5: (0, 0, -9), 20: (0, 0, -9)}, loop=20))
+    texture = noise(64, 64)
+    for x in np.linspace(-5, 5, 40):
+        scene.add(wall(texture).update(position=(x, 0, -3), scale=(0.1, 4, 1)))
+    stepped, sought = s3(scene), s3(scene)
+    counts = []
+    for field in range(900):
+        stepped.player.step(field)
+        counts.append(len(held(stepped.machine)))
+        if field % 50 == 49:
+            assert np.array_equal(sought.render(field / 60).rgb565, stepped.player.panel)
+            sought.player.forget()
+    assert max(counts) == SLOTS and counts[-1] < SLOTS // 4
 
 
 def test_edits_give_the_picture_of_a_new_renderer():
@@ -185,5 +202,5 @@ def test_a_given_camera_gets_its_own_pages_whatever_came_before():
 def test_the_chapels_hit_85_percent_of_the_best_possible(lambert, request):
     options = {"upstream": str(request.getfixturevalue("shared_data") / "n64brew2023")} if lambert else {}
     build = jetpy.Renderer(jetpy.load("chapel", **options), profile="s3").machine.build
-    hits, best = hit_rates(build, 10)
+    hits, best = hit_rates(build, 90, every=13)
     assert 0.85 * best <= hits <= best

@@ -40,6 +40,31 @@ def test_perspective_error(profile, allowed):
             assert error <= allowed, (turn, near, far)
 
 
+@pytest.mark.parametrize("width", [256, 200])
+def test_perspective_error_inside_a_clamped_texture(width):
+    texture = addresses(width, 128, address="clamp")
+    # Jet's 1024 steps do not divide 200 texels evenly.
+    allowed = 0.125 + (width == 200) * width / 1024
+    for turn in (0, 0.002, 0.02, 0.2, 1.5):
+        for near, far in ((0.3, 12), (-1, 40), (1, 3)):
+            error = texel_error(floor(-3, 4, near, far, turn), 0.05 + 0.9 * QUAD_UVS, texture, "s3", (480, 320))
+            assert error <= allowed, (turn, near, far)
+
+
+def test_triangles_seen_edge_on_read_only_their_own_texture():
+    random = np.random.default_rng(0)
+    directions = rays("s3", (480, 320)).reshape(-1, 3)
+    # Each has two corners on a line through a pixel's centre, and a third that is a hair's breadth from it.
+    middles = directions[random.integers(len(directions), size=2000)]
+    along = random.normal(size=(2000, 3)) * (0.2, 0.2, 0)
+    beside = random.normal(size=(2000, 3)) * 3e-8
+    triangles = np.stack([middles - along, middles + along, (middles + beside) * 3], axis=1)
+    texture = jetpy.Texture.from_levels([np.full((64, 64), 0x1234)], address="clamp")
+    material = jetpy.Material(texture=texture, cull="none")
+    mesh = soup(triangles, uvs=random.uniform(0.05, 0.95, (6000, 2)), material=material)
+    assert set(np.unique(draw(stage(mesh, background=0xFFFF), "s3", (480, 320)))) == {0x1234, 0xFFFF}
+
+
 @both_profiles
 def test_every_texel_of_a_large_texture_can_be_seen(profile):
     window = QUAD_UVS * (0.01, 1) + (0.7, 0)
