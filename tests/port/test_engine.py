@@ -59,11 +59,15 @@ def spinner(tmp_path, monkeypatch, require):
     return "spinner.py"
 
 
-@pytest.mark.parametrize("make", [hostile_cuts, hostile_room])
-def test_hostile_scenes_agree_under_sanitizers(require, monkeypatch, make):
-    require("cc")
-    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
+@pytest.fixture(autouse=True)
+def sanitizer_options(monkeypatch):
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")  # the engine keeps its memory for life
     monkeypatch.setenv("UBSAN_OPTIONS", "halt_on_error=1")
+
+
+@pytest.mark.parametrize("make", [hostile_cuts, hostile_room])
+def test_hostile_scenes_agree_under_sanitizers(require, make):
+    require("cc")
     scene = make()
     engine = generate_engine(scene, SIZE, fast_bytes=4000, source_cache_bytes=20_000)
     assert engine.fast_bytes <= 4000 < engine.bulk_bytes
