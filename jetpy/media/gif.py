@@ -11,8 +11,8 @@ import numpy as np
 
 from jetpy.media.film import Batch, Film, interruptibly
 from jetpy.media.gif_palette import Census, fit_palette
-from jetpy.media.gif_pixels import Screen
-from jetpy.media.lzw import Compressor
+from jetpy.media.gif_pixels import encode_frame, screen_for
+from jetpy.media.lzw import compressor_for
 
 PASSAGE_PIXELS = 6_000_000
 LARGE_PASSAGE_PIXELS = 24_000_000
@@ -64,20 +64,20 @@ def encode_passage(batch: Batch, delays: Sequence[int], bit_price: float) -> byt
     census = Census(batch.frames)
     bit_price = min(bit_price, PASSAGE_BIT_PRICE * census.error)
     palette = fit_palette(census, bit_price)
-    screen = Screen(palette, batch.frames, round(KEPT_PIXEL_BITS * bit_price))
-    index_bits = screen.transparent.bit_length()
+    screen = screen_for(palette, batch.frames, round(KEPT_PIXEL_BITS * bit_price))
+    transparent = len(palette.colors)
+    index_bits = transparent.bit_length()
     color_table = bytes([HAS_COLOR_TABLE | index_bits - 1]) + palette.colors.tobytes().ljust(3 << index_bits, b"\0")
-    compressor = Compressor(batch.frames[0].size)
+    compressor = compressor_for(batch.frames[0].size)
     # Before the film's first frame, every pixel was different.
     frames = [~batch.frames[0] if batch.before is None else batch.before, *batch.frames, batch.frames[-1]]
     parts = []
     for index, number in enumerate(batch.numbers):
-        left, top, image = screen.changes(*frames[index : index + 3])
+        length = encode_frame(screen.struct, compressor.struct, *frames[index : index + 3])
         flags = DRAW_OVER | (HAS_TRANSPARENCY if number else 0)
         parts += [
-            CONTROL + struct.pack("<BHBB", flags, delays[number], screen.transparent, 0),
-            IMAGE + struct.pack("<HHHH", left, top, *image.shape[::-1]) + color_table,
-            compressor.compress(image),
+            CONTROL + struct.pack("<BHBB", flags, delays[number], transparent, 0),
+            IMAGE + struct.pack("<HHHH", *screen.struct["box"].item()) + color_table,
+            compressor.arrays["blocks"][:length].tobytes(),
         ]
-        screen.draw(left, top, image)
     return b"".join(parts)

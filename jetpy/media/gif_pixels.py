@@ -4,65 +4,87 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jetpy.kernels.blending import blue_of, green_of, red_of
+from jetpy.kernels.filters import copy_pixels
 from jetpy.media.gif_palette import Palette, squared_length
-from jetpy.spec import Array, i32, lanes, offset, spec, u8, u16
+from jetpy.media.lzw import Compressor, compress
+from jetpy.render.machine import Instance
+from jetpy.spec import Array, i32, lanes, offset, record, spec, struct, u8, u16
 
 
+@record
+class Box:
+    left: u16
+    top: u16
+    width: u16
+    height: u16
+
+
+@struct
 class Screen:
     """What a player shows as one passage's frames are drawn over each other."""
 
-    def __init__(self, palette: Palette, frames: NDArray[np.uint16], tolerance: int) -> None:
-        self.transparent = len(palette.colors)
-        self._palette, self._tolerance, self._last = palette, tolerance, frames[-1]
-        self._colors = np.pad(palette.colors, ((0, 1), (0, 1))).view("<i4")
-        # An earlier passage's colours are not known here, and are marked as transparent.
-        self._shown = np.full(self._last.shape, self.transparent, np.uint8)
-        self._entries = palette.firsts.take(frames[0])
-        self._symbols = np.empty(self._last.shape, np.uint16)
+    firsts: Array[i32]  # as in Palette
+    seconds: Array[u8]
+    colors: Array[i32]
+    last: Array[u16]  # the passage's last frame
+    shown: Array[u8]  # an earlier passage's colours are not known here, and are marked as transparent
+    entries: Array[i32]  # the coming frame's look-ups in `firsts`
+    symbols: Array[u16]
+    tops: Array[u16]  # of what each column draws
+    bottoms: Array[u16]
+    image: Array[u16]  # the symbols inside `box`
+    box: Box
+    width: i32
+    height: i32
+    tolerance: i32  # the error that drawing a pixel counts as
+    transparent: i32
 
-    def changes(
-        self, previous: NDArray[np.uint16], frame: NDArray[np.uint16], following: NDArray[np.uint16]
-    ) -> tuple[int, int, NDArray[np.uint16]]:
-        """The left, top and symbols of the smallest image that brings on this frame. Frames must come in order."""
-        tables = self._palette.firsts, self._palette.seconds, self._colors
-        state = self._shown, self._entries, self._symbols
-        choose_symbols(
-            previous, frame, following, self._last, frame.size, *tables, self._tolerance, self.transparent, *state
-        )
-        drawn = self._symbols.astype(np.uint8) != self.transparent
-        rows, columns = np.flatnonzero(drawn.any(axis=1)), np.flatnonzero(drawn.any(axis=0))
-        top, bottom, left, right = (rows[0], rows[-1], columns[0], columns[-1]) if len(rows) else (0, 0, 0, 0)
-        return left, top, np.ascontiguousarray(self._symbols[top : bottom + 1, left : right + 1])
 
-    def draw(self, left: int, top: int, image: NDArray[np.uint16]) -> None:
-        height, width, stride = len(image), len(image[0]), len(self._shown[0])
-        draw_over(image, height, width, self.transparent, self._shown.reshape(-1)[top * stride + left :], stride)
+def screen_for(palette: Palette, frames: NDArray[np.uint16], tolerance: int) -> Instance:
+    screen, (_, height, width), transparent = Instance(Screen), frames.shape, len(palette.colors)
+    for name, value in {"width": width, "height": height, "tolerance": tolerance, "transparent": transparent}.items():
+        screen.struct[name] = value
+    screen.point("firsts", palette.firsts)
+    screen.point("seconds", palette.seconds)
+    screen.point("colors", np.pad(palette.colors, ((0, 1), (0, 1))).view("<i4"))
+    screen.point("last", frames[-1])
+    screen.point("shown", np.full(width * height, transparent, np.uint8))
+    screen.point("entries", palette.firsts.take(frames[0]))
+    screen.allocate({"symbols": width * height, "image": width * height, "tops": width, "bottoms": width})
+    return screen
 
 
 @spec
-def choose_symbols(
-    previous: Array[u16],
-    frame: Array[u16],
-    following: Array[u16],
-    last: Array[u16],
-    count: i32,
-    firsts: Array[i32],
-    seconds: Array[u8],
-    colors: Array[i32],
-    tolerance: i32,
-    transparent: i32,
-    shown: Array[u8],
-    entries: Array[i32],
-    symbols: Array[u16],
-) -> None:
-    """Give each pixel its first and second choice of symbol. Drawing a pixel counts as an error of `tolerance`.
+def encode_frame(
+    screen: Screen, compressor: Compressor, previous: Array[u16], frame: Array[u16], following: Array[u16]
+) -> i32:
+    """Compress the smallest image that brings on this frame, as `compress` does. Frames must come in order."""
+    choose_symbols(screen, previous, frame, following)
+    screen.box = box = drawn_box(screen)
+    corner, stride, transparent = box.top * screen.width + box.left, screen.width, screen.transparent
+    for y in range(box.height):
+        copy_pixels(offset(screen.symbols, corner + y * stride), offset(screen.image, y * box.width), box.width)
+    length = compress(compressor, screen.image, box.width * box.height)
+    for y in range(box.height):
+        source, row = offset(screen.image, y * box.width), offset(screen.shown, corner + y * stride)
+        for x in lanes(0, box.width):
+            old, symbol = row[x], source[x] & 255
+            row[x] = old if symbol == transparent else symbol
+    return length
 
-    The first is the best, over this frame and the next, of: the colour already `shown`, the pixel's own, and the one
+
+@spec(inline=False)
+def choose_symbols(screen: Screen, previous: Array[u16], frame: Array[u16], following: Array[u16]) -> None:
+    """Give each pixel its first and second choice of symbol.
+
+    The first is the best, over this frame and the next, of: the colour already shown, the pixel's own, and the one
     that it is about to need. A pixel that has not changed keeps its colour under either choice. So one that seems to
-    be coming to rest, as in the passage's `last` frame, must take its own, or it would leave a ghost. `entries` carries
-    the look-ups in `firsts` over to the next frame.
+    be coming to rest, as in the passage's last frame, must take its own, or it would leave a ghost.
     """
-    for i in lanes(0, count):
+    firsts, seconds, colors, last = screen.firsts, screen.seconds, screen.colors, screen.last
+    shown, entries, symbols = screen.shown, screen.entries, screen.symbols
+    tolerance, transparent = screen.tolerance, screen.transparent
+    for i in lanes(0, screen.width * screen.height):
         pixel, coming, old = frame[i], following[i], shown[i]
         own, early = entries[i], firsts[coming]
         entries[i] = early
@@ -78,13 +100,23 @@ def choose_symbols(
         symbols[i] = transparent | old << 8 if pixel == previous[i] else changed
 
 
-@spec
-def draw_over(symbols: Array[u16], height: i32, width: i32, transparent: i32, shown: Array[u8], stride: i32) -> None:
+@spec(inline=False)
+def drawn_box(screen: Screen) -> Box:
+    """An image cannot be empty, so it has at least one pixel."""
+    tops, bottoms, transparent = screen.tops, screen.bottoms, screen.transparent
+    width, height = screen.width, screen.height
+    for x in lanes(0, width):
+        tops[x], bottoms[x] = height, 0
     for y in range(height):
-        source, row = offset(symbols, y * width), offset(shown, y * stride)
+        row = offset(screen.symbols, y * width)
         for x in lanes(0, width):
-            old, symbol = row[x], source[x] & 255
-            row[x] = old if symbol == transparent else symbol
+            drawn, top, bottom = row[x] & 255 != transparent, tops[x], bottoms[x]
+            tops[x], bottoms[x] = min(top, y) if drawn else top, y + 1 if drawn else bottom
+    left, right, top, bottom = width, 0, height, 0
+    for x in range(width):
+        if bottoms[x] > 0:
+            left, right, top, bottom = min(left, x), x + 1, min(top, tops[x]), max(bottom, bottoms[x])
+    return Box(left, top, right - left, bottom - top) if right > 0 else Box(0, 0, 1, 1)
 
 
 @spec(inline=True)

@@ -4,10 +4,8 @@ An LZW step waits on a table look-up, then takes a branch that cannot be predict
 each with its own dictionary, which are stepped in turn and without branches: the processor overlaps their waits.
 """
 
-import numpy as np
-from numpy.typing import NDArray
-
-from jetpy.spec import Array, i32, lanes, offset, record, spec, u8, u16
+from jetpy.render.machine import Instance
+from jetpy.spec import Array, choose, i32, lanes, offset, record, spec, struct, u8, u16
 
 BANDS = 4
 CLEAR, END, FIRST_CODE = 256, 257, 258
@@ -16,10 +14,20 @@ PAGE = 4096
 FIRST_CODE on: a code's place in its page is the number of the entry that it adds."""
 
 SLOTS = 65536
-"""A dictionary is a hash table of `symbol << 16 | code`. A collision forgets the older entry, which LZW allows."""
+"""A dictionary is a hash table of `tag | code`. A collision forgets the older entry, which LZW allows."""
 SCATTER = 40503
-EMPTY = 1 << 24
-TOOK_SECOND = 1 << 12
+TOOK_SECOND = PAGE
+SYMBOL_SHIFT, ERA_SHIFT = 13, 21
+ERAS = 512
+"""A tag is a symbol and an era, which counts the pages, so a new dictionary seldom needs its table cleared."""
+MISSED = 1 << SYMBOL_SHIFT
+EMPTY = ERAS << ERA_SHIFT
+
+STRETCH = 272
+"""How many of a band's pixels are made ready at once."""
+# A band's working memory is its table and then these, so that one register addresses all.
+FIRSTS, KEYS, TAGS, SECOND_KEYS, SECOND_TAGS, FINDS, CODES = range(SLOTS, SLOTS + 7 * STRETCH, STRETCH)
+BAND_WORDS = CODES + PAGE
 BLOCK = 255
 
 
@@ -28,7 +36,7 @@ class Match:
     prefix: i32
     """The code of the string matched so far."""
     at: i32
-    """Where the next code goes."""
+    """Where in the page the next code goes."""
 
 
 @record
@@ -38,131 +46,190 @@ class BitStream:
     length: i32
 
 
+@record
+class Band:
+    symbols: Array[u16]
+    work: Array[i32]
+    codes: Array[u16]
+    end: Array[i32]
+    """Of its codes: while it is worked on, a whole number of pages."""
+
+
+@struct
 class Compressor:
+    work: Array[i32]
+    codes: Array[u16]
+    ends: Array[i32]
+    stream: Array[u8]
+    blocks: Array[u8]
+    band_codes: i32
+
+
+def compressor_for(pixels: int) -> Instance:
     """Working memory for pictures of up to this many pixels."""
-
-    def __init__(self, pixels: int) -> None:
-        self._band_codes = PAGE * ((pixels // BANDS + BANDS) // (PAGE - FIRST_CODE) + 1)
-        self._table = np.empty(BANDS * SLOTS, np.int32)
-        self._codes = np.empty(BANDS * self._band_codes, np.uint16)
-        self._ends = np.empty(BANDS, np.int32)
-        self._words = np.empty(pixels + 16, np.uint16)
-        self._blocks = np.empty(2 * pixels + 32, np.uint8)
-
-    def compress(self, symbols: NDArray[np.uint16]) -> bytes:
-        """A picture as GIF image data: the code size, the data blocks and their terminator.
-
-        A pixel's low byte is its index. Its high byte is a second choice, which is taken, and left in the low byte,
-        where only that one continues a string in the dictionary.
-        """
-        find_codes(symbols, symbols.size, self._table, self._codes, self._band_codes, self._ends)
-        length = pack_codes(self._codes, self._band_codes, self._ends, self._words)
-        return self._blocks[: split_blocks(self._words.view(np.uint8), length, self._blocks)].tobytes()
+    compressor = Instance(Compressor)
+    compressor.struct["band_codes"] = band_codes = PAGE * ((pixels // BANDS + BANDS) // (PAGE - FIRST_CODE) + 1)
+    most_bytes = 2 * pixels + 32
+    lengths = {"work": BANDS * BAND_WORDS, "codes": BANDS * band_codes, "ends": BANDS}
+    compressor.allocate(lengths | {"stream": most_bytes, "blocks": most_bytes})
+    return compressor
 
 
 @spec
-def find_codes(
-    symbols: Array[u16], count: i32, table: Array[i32], codes: Array[u16], band_codes: i32, ends: Array[i32]
-) -> None:
-    """Write band b's codes from `b * band_codes` up to `ends[b]`. The last band also takes the odd pixels."""
-    forget(table, BANDS * SLOTS)
-    length = count // BANDS
-    band1, band2, band3 = offset(symbols, length), offset(symbols, 2 * length), offset(symbols, 3 * length)
-    table1, table2, table3 = offset(table, SLOTS), offset(table, 2 * SLOTS), offset(table, 3 * SLOTS)
-    match0, match1 = Match(symbols[0] & 255, FIRST_CODE), Match(band1[0] & 255, band_codes + FIRST_CODE)
-    match2, match3 = (
-        Match(band2[0] & 255, 2 * band_codes + FIRST_CODE),
-        Match(band3[0] & 255, 3 * band_codes + FIRST_CODE),
-    )
-    done = 1
-    while done < length:
-        # A step writes at most one code, so no page can fill before `stop`.
-        fullest = max(max(match0.at % PAGE, match1.at % PAGE), max(match2.at % PAGE, match3.at % PAGE))
-        stop = min(length, done + PAGE - fullest)
-        for i in range(done, stop):
-            match0 = extend(table, codes, match0, symbols, i)
-            match1 = extend(table1, codes, match1, band1, i)
-            match2 = extend(table2, codes, match2, band2, i)
-            match3 = extend(table3, codes, match3, band3, i)
-        match0, match1 = turn_page(table, match0), turn_page(table1, match1)
-        match2, match3 = turn_page(table2, match2), turn_page(table3, match3)
-        done = stop
-    for i in range(max(1, length), count - 3 * length):
-        match3 = turn_page(table3, extend(table3, codes, match3, band3, i))
-    ends[0], ends[1] = finish(codes, match0, length > 0), finish(codes, match1, length > 0)
-    ends[2], ends[3] = finish(codes, match2, length > 0), finish(codes, match3, True)
+def compress(compressor: Compressor, symbols: Array[u16], count: i32) -> i32:
+    """Write a picture to `blocks` as GIF image data, from its code size to its terminator. Returns the length.
 
-
-@spec(inline=True)
-def extend(table: Array[i32], codes: Array[u16], match: Match, band: Array[u16], i: i32) -> Match:
-    """Add one of a pixel's symbols to the matched string, or write that string's code and start another."""
-    first, second = band[i] & 255, band[i] >> 8
-    slot = slot_of(match.prefix, first)
-    # An entry of another symbol keeps some of its high bits, so the least of these is the best match, if either is.
-    with_first = table[slot] ^ first << 16
-    found = min(with_first, table[slot_of(match.prefix, second)] ^ (second << 16 | TOOK_SECOND))
-    # A mask, because LLVM turns a conditional expression here into a branch.
-    missed = 0xFFFF - found >> 31
-    outcome = found & ~missed | first & missed
-    band[i] = band[i] >> (outcome >> 9 & 8)
-    codes[match.at] = match.prefix
-    table[slot] ^= (with_first ^ match.at & PAGE - 1) & missed
-    return Match(outcome & PAGE - 1, match.at - missed)
-
-
-@spec(inline=True)
-def slot_of(prefix: i32, symbol: i32) -> i32:
-    return prefix ^ (symbol * SCATTER & SLOTS - 1)
-
-
-@spec(inline=True)
-def turn_page(table: Array[i32], match: Match) -> Match:
-    """Start a new dictionary if this one is full."""
-    if match.at % PAGE != 0:
-        return match
-    forget(table, SLOTS)
-    return Match(match.prefix, match.at + FIRST_CODE)
-
-
-@spec(inline=True)
-def finish(codes: Array[u16], match: Match, has_pixels: bool) -> i32:
-    codes[match.at] = match.prefix
-    return match.at + i32(has_pixels)
+    A pixel's low byte is its index. Its high byte is a second choice, which is taken, and left in the low byte,
+    where only that one continues a string in the dictionary.
+    """
+    find_codes(symbols, count, compressor.work, compressor.codes, compressor.band_codes, compressor.ends)
+    length = pack_codes(compressor.codes, compressor.band_codes, compressor.ends, compressor.stream)
+    return split_blocks(compressor.stream, length, compressor.blocks)
 
 
 @spec(inline=False)
-def forget(table: Array[i32], slots: i32) -> None:
-    for slot in lanes(0, slots):
+def find_codes(
+    symbols: Array[u16], count: i32, work: Array[i32], codes: Array[u16], band_codes: i32, ends: Array[i32]
+) -> None:
+    """Write band b's codes from `b * band_codes` up to `ends[b]`. The last band also takes the odd pixels."""
+    length = count // BANDS
+    for band in range(BANDS):
+        ends[band] = band * band_codes
+        forget(offset(work, band * BAND_WORDS))
+    band0, band1 = band_of(symbols, length, work, codes, ends, 0), band_of(symbols, length, work, codes, ends, 1)
+    band2, band3 = band_of(symbols, length, work, codes, ends, 2), band_of(symbols, length, work, codes, ends, 3)
+    match0, match1, match2, match3 = start(band0), start(band1), start(band2), start(band3)
+    done = 1
+    while done < length:
+        # A step writes at most one code, so no page can fill before the last.
+        steps = min(length - done, STRETCH, PAGE - max(match0.at, match1.at, match2.at, match3.at))
+        for band in range(BANDS):
+            prepare(band_of(symbols, length, work, codes, ends, band), done, steps)
+        for i in range(steps):
+            match0, match1 = extend(band0, match0, i), extend(band1, match1, i)
+            match2, match3 = extend(band2, match2, i), extend(band3, match3, i)
+        match0, match1 = settle(band0, match0, done, steps), settle(band1, match1, done, steps)
+        match2, match3 = settle(band2, match2, done, steps), settle(band3, match3, done, steps)
+        done += steps
+    for odd in range(max(1, length), count - 3 * length):
+        prepare(band3, odd, 1)
+        match3 = settle(band3, extend(band3, match3, 0), odd, 1)
+    finish(band0, match0, length > 0)
+    finish(band1, match1, length > 0)
+    finish(band2, match2, length > 0)
+    finish(band3, match3, True)
+
+
+@spec(inline=True)
+def band_of(
+    symbols: Array[u16], length: i32, work: Array[i32], codes: Array[u16], ends: Array[i32], number: i32
+) -> Band:
+    return Band(offset(symbols, number * length), offset(work, number * BAND_WORDS), codes, offset(ends, number))
+
+
+@spec(inline=True)
+def start(band: Band) -> Match:
+    return Match(band.symbols[0] & 255, FIRST_CODE)
+
+
+@spec(inline=True)
+def era_of(band: Band) -> i32:
+    return band.end[0] // PAGE % ERAS
+
+
+@spec(inline=True)
+def prepare(band: Band, done: i32, steps: i32) -> None:
+    """All of a step that does not wait on the one before, done in vectors."""
+    work, era = band.work, era_of(band) << ERA_SHIFT
+    for i in lanes(0, steps):
+        first, second = band.symbols[done + i] & 255, band.symbols[done + i] >> 8
+        work[FIRSTS + i] = first
+        work[KEYS + i], work[SECOND_KEYS + i] = first * SCATTER & SLOTS - 1, second * SCATTER & SLOTS - 1
+        work[TAGS + i], work[SECOND_TAGS + i] = era | first << SYMBOL_SHIFT, era | second << SYMBOL_SHIFT | TOOK_SECOND
+
+
+@spec(inline=True)
+def extend(band: Band, match: Match, i: i32) -> Match:
+    """Add one of a pixel's symbols to the matched string, or write that string's code and start another."""
+    work = band.work
+    slot = match.prefix ^ work[KEYS + i]
+    entry, tag, first = work[slot], work[TAGS + i], work[FIRSTS + i]
+    # An entry with another tag keeps some of its high bits, so the least of these is the best match, if either is.
+    found = min(entry ^ tag, work[match.prefix ^ work[SECOND_KEYS + i]] ^ work[SECOND_TAGS + i])
+    missed = found >= MISSED
+    work[FINDS + i] = found
+    work[CODES + match.at] = match.prefix
+    work[slot] = choose(missed, tag | match.at, entry)
+    return Match(choose(missed, first, found & PAGE - 1), match.at + i32(missed))
+
+
+@spec(inline=True)
+def settle(band: Band, match: Match, done: i32, steps: i32) -> Match:
+    """Note the second choices that were taken, and start a new dictionary if this one is full."""
+    for i in lanes(0, steps):
+        symbol = band.symbols[done + i]
+        band.symbols[done + i] = symbol >> 8 if band.work[FINDS + i] & -PAGE == TOOK_SECOND else symbol
+    if match.at < PAGE:
+        return match
+    keep_codes(band, PAGE)
+    if era_of(band) == 0:
+        forget(band.work)
+    return Match(match.prefix, FIRST_CODE)
+
+
+@spec(inline=True)
+def finish(band: Band, match: Match, has_pixels: bool) -> None:
+    band.work[CODES + match.at] = match.prefix
+    keep_codes(band, match.at + i32(has_pixels))
+
+
+@spec(inline=False)
+def keep_codes(band: Band, stop: i32) -> None:
+    page = offset(band.codes, band.end[0])
+    for at in lanes(FIRST_CODE, stop):
+        page[at] = band.work[CODES + at]
+    band.end[0] += stop
+
+
+@spec(inline=False)
+def forget(table: Array[i32]) -> None:
+    for slot in lanes(0, SLOTS):
         table[slot] = EMPTY
 
 
-@spec
-def pack_codes(codes: Array[u16], band_codes: i32, ends: Array[i32], words: Array[u16]) -> i32:
+@spec(inline=False)
+def pack_codes(codes: Array[u16], band_codes: i32, ends: Array[i32], data: Array[u8]) -> i32:
     """Join the pages into one stream of 9 to 12-bit codes, with a CLEAR before each. Returns its length in bytes."""
     stream, width = BitStream(0, 0), 9
     for band in range(BANDS):
         for page in range(band * band_codes, ends[band] - FIRST_CODE, PAGE):
-            stream = append(words, stream, CLEAR, width)
+            stream = append(data, stream, CLEAR, width)
             entry, last = FIRST_CODE, min(PAGE, ends[band] - page)
             width = 9
             while entry < last:
                 # The decoder adds each entry one code later than the encoder, and widens then.
                 stop = min(last, (1 << width) + 1)
                 for at in range(page + entry, page + stop):
-                    stream = append(words, stream, codes[at], width)
+                    stream = append(data, stream, codes[at], width)
                 entry = stop
                 width += i32(entry > 1 << width)
-    stream = append(words, stream, END, width)
-    words[stream.length >> 4] = stream.pending
+    stream = append(data, stream, END, width)
+    store_word(data, stream.length, stream.pending)
     return stream.length + 7 >> 3
 
 
 @spec(inline=True)
-def append(words: Array[u16], stream: BitStream, code: i32, width: i32) -> BitStream:
+def append(data: Array[u8], stream: BitStream, code: i32, width: i32) -> BitStream:
     used = stream.length & 15
     pending = stream.pending | code << used
-    words[stream.length >> 4] = pending
+    store_word(data, stream.length, pending)
     return BitStream(pending >> (used + width & 16), stream.length + width)
+
+
+@spec(inline=True)
+def store_word(data: Array[u8], bit: i32, word: i32) -> None:
+    pair = offset(data, bit >> 4 << 1)
+    pair[0], pair[1] = word, word >> 8
 
 
 @spec

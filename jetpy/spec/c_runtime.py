@@ -104,6 +104,7 @@ HELPERS = {
     return a < 2147483648.0f ? $p_truncate_i32(a) : INT32_MAX;
 #endif
 }""",
+    "choose": "i32 $p_choose(bool test, i32 a, i32 b) { return test ? a : b; }",
     "trailing_zeros": """i32 $p_trailing_zeros(u32 bits) {
 #ifdef __GNUC__
     return bits ? __builtin_ctz(bits) : 32;

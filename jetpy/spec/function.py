@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar, overload
 
+from jetpy.spec.constants import constant_key
 from jetpy.spec.types import Generic, SpecError, Type, evaluate, resolve, resolve_result, widened
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -126,6 +127,9 @@ class Spec:
         return SpecError(f"{self.file}:{line}: in {self.name}: {message}\n    {source}".rstrip())
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # Without Const parameters there is one kernel, and binding costs more than many a call does.
+        if not kwargs and len(args) == len(self.parameters) and (kernel := self.kernels.get(constant_key(()))):
+            return kernel(*args)
         from jetpy.spec.kernel import compile_kernel
 
         bound = self.signature.bind(*args, **kwargs)

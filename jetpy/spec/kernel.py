@@ -4,9 +4,11 @@ import ctypes
 import functools
 import logging
 import numbers
+import operator
 import os
 import re
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -43,28 +45,52 @@ class Kernel:
         return C_TYPES[kind] if isinstance(kind, Scalar) else ctypes.c_void_p
 
     def __call__(self, *arguments: Any) -> Any:
-        raw = self.raw
-        if len(arguments) != len(self.parameters):
+        raw, converters = self.raw, self._converters
+        if len(arguments) != len(converters):
             raise SpecError(f"{self.spec.name} takes ({', '.join(self.parameters)}), not {len(arguments)} arguments")
-        return raw(*map(self._argument, self.parameters, self.parameters.values(), arguments))
+        return raw(*map(operator.call, converters, arguments))
 
-    def _argument(self, name: str, kind: Any, value: Any) -> Any:
-        if isinstance(kind, Scalar):
-            if kind is F32 and isinstance(value, numbers.Real):
-                return float(value)
-            if isinstance(value, numbers.Integral | np.bool_) and kind(value) == value:
-                return kind(value)
-            raise SpecError(f"{name} of {self.spec.name} must fit {kind}, and {value!r} does not")
-        is_struct = isinstance(kind, StructType)
-        dtype = dtype_of(kind if is_struct else getattr(kind, "element", kind))
+    @functools.cached_property
+    def _converters(self) -> list[Callable[[Any], Any]]:
+        """Made once: a film makes thousands of calls, and holds the GIL while it checks each."""
+        return [
+            (_scalar_converter if isinstance(kind, Scalar) else _array_converter)(f"{name} of {self.spec.name}", kind)
+            for name, kind in self.parameters.items()
+        ]
+
+
+def _scalar_converter(label: str, kind: Any) -> Callable[[Any], Any]:
+    integers = range(2) if kind is BOOL else range(0) if kind is F32 else _range_of(np.iinfo(kind.code))
+
+    def convert(value: Any) -> Any:
+        if kind is F32 and isinstance(value, numbers.Real):
+            return float(value)
+        if isinstance(value, (int, np.integer, np.bool_)) and int(value) in integers:
+            return int(value)
+        raise SpecError(f"{label} must fit {kind}, and {value!r} does not")
+
+    return convert
+
+
+def _range_of(limits: "np.iinfo[Any]") -> range:
+    return range(limits.min, limits.max + 1)
+
+
+def _array_converter(label: str, kind: Any) -> Callable[[Any], Any]:
+    is_struct = isinstance(kind, StructType)
+    dtype = dtype_of(kind if is_struct else getattr(kind, "element", kind))
+
+    def convert(value: Any) -> int:
         if not isinstance(value, np.ndarray) or value.dtype != dtype:
             found = f"an array of {value.dtype}" if isinstance(value, np.ndarray) else type(value).__name__
-            raise SpecError(f"{name} of {self.spec.name} must be a NumPy array of {dtype}, not {found}")
+            raise SpecError(f"{label} must be a NumPy array of {dtype}, not {found}")
         if not (value.flags.c_contiguous and value.flags.aligned):
-            raise SpecError(f"{name} of {self.spec.name} must be contiguous and aligned; pass a copy")
+            raise SpecError(f"{label} must be contiguous and aligned; pass a copy")
         if is_struct and value.size != 1:
-            raise SpecError(f"{name} of {self.spec.name} must hold one {kind}, not {value.size}")
+            raise SpecError(f"{label} must hold one {kind}, not {value.size}")
         return value.ctypes.data
+
+    return convert
 
 
 def compile_kernel(function: object, /, **consts: Any) -> Kernel:

@@ -162,6 +162,11 @@ def _saturating_int(builder: Builder, value: Leaf) -> Leaf:
     return builder.select(fits, _truncate(builder, value), constant("i32", 2**31 - 1))
 
 
+def _choose(builder: Builder, *operands: Leaf) -> Leaf:
+    test, then, otherwise = builder.alike(*operands)
+    return builder.emit("i32", then.shape, f"select {test}, {then}, {otherwise}, !unpredictable !{{}}")
+
+
 def _dot_pairs(builder: Builder, left: Leaf, right: Leaf) -> Leaf:
     binary = builder.binary
     left, right = builder.alike(left, right)
@@ -184,6 +189,7 @@ PRIMITIVES: dict[str, Callable[..., Leaf]] = {
     "saturating_int": _saturating_int,
     "float_bits": lambda builder, value: builder.convert("bitcast", value, "i32"),
     "bits_float": lambda builder, bits: builder.convert("bitcast", bits, "float"),
+    "choose": _choose,
     "trailing_zeros": lambda builder, bits: builder.elementwise("cttz", bits, flags=("i1 false",)),
     "dot_pairs": _dot_pairs,
 }

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from jetpy.spec.types import F32, I16, I32, I64, U16, U32, ArrayType, Type
+from jetpy.spec.types import BOOL, F32, I16, I32, I64, U16, U32, ArrayType, Type
 
 F = TypeVar("F", bound=Callable[..., Any])
 A = TypeVar("A")
@@ -60,6 +60,12 @@ def float_bits(value: float, /) -> int:
 def bits_float(bits: int, /) -> float:
     """The float with this IEEE 754 bit pattern."""
     return float(np.int32(I32(bits)).view(np.float32))
+
+
+@_primitive(BOOL, I32, I32, result=I32)
+def choose(test: bool, then: int, otherwise: int, /) -> int:
+    """`then if test else otherwise`, for a test that cannot be predicted: the desktop never makes it a branch."""
+    return then if test else otherwise
 
 
 @_primitive(U32, result=I32)

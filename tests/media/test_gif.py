@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 from jetpy.assets.color import from_rgb565, to_rgb565
 from jetpy.media import gif
 from jetpy.media.film import Film
-from jetpy.media.lzw import FIRST_CODE, PAGE, Compressor
+from jetpy.media.lzw import BANDS, ERAS, FIRST_CODE, PAGE, compress, compressor_for
 from jetpy.media.timeline import Timeline
 
 
@@ -58,6 +58,16 @@ def strict_decode(data):
         output.append(last := string)
 
 
+def compressed(symbols):
+    compressor = compressor_for(len(symbols))
+    return compressor.arrays["blocks"][: compress(compressor.struct, symbols, len(symbols))].tobytes()
+
+
+def decoded_by_pillow(size, data):
+    header = b"GIF89a" + size + b"\x87\0\0" + np.arange(256, dtype=np.uint8).repeat(3).tobytes()
+    return Image.open(io.BytesIO(header + b",\0\0\0\0" + size + b"\0" + data + b";")).convert("L").tobytes()
+
+
 def only(symbols):
     """With no other second choice."""
     return symbols.astype(np.uint16) * 0x101
@@ -75,29 +85,34 @@ BAND_LENGTHS = [edge - FIRST_CODE + step for edge in (512, 1024, 2048, PAGE) for
 def test_lzw_ends_rightly_at_every_change_of_code_width(count):
     # No pair of neighbours repeats, so each pixel is one code.
     symbols = (np.cumsum(np.arange(count) // 256 * 2 + 1) % 256).astype(np.uint8)
-    assert strict_decode(Compressor(count).compress(only(symbols))) == symbols.tobytes()
+    assert strict_decode(compressed(only(symbols))) == symbols.tobytes()
 
 
 @pytest.mark.parametrize(("colors", "run"), [(1, 1), (2, 1), (7, 3), (256, 1), (256, 40)])
 def test_lzw_round_trips(colors, run):
     random = np.random.default_rng(colors)
     symbols = random.integers(0, colors, 70_003, np.uint8).repeat(run)[:70_003].copy()
-    data = Compressor(len(symbols)).compress(only(symbols))
+    data = compressed(only(symbols))
     assert strict_decode(data) == symbols.tobytes()
-    picture = struct.pack("<HH", 7000, 10)
-    header = b"GIF89a" + picture + b"\x87\0\0" + np.arange(256, dtype=np.uint8).repeat(3).tobytes()
-    decoded = Image.open(io.BytesIO(header + b",\0\0\0\0" + picture + b"\0" + data + b";"))
-    assert decoded.convert("L").tobytes() == symbols[:70_000].tobytes()
+    assert decoded_by_pillow(struct.pack("<HH", 7000, 10), data) == symbols[:70_000].tobytes()
+
+
+def test_lzw_round_trips_when_its_eras_come_round_again():
+    # Each pixel is one code. A band's first page comes again in the same era, and those between share no string.
+    page = np.cumsum(np.arange(PAGE - FIRST_CODE) // 256 * 2 + 1)
+    symbols = np.tile(np.concatenate([page, *[-page] * (ERAS - 1), page]).astype(np.uint8), BANDS)
+    picture = struct.pack("<HH", PAGE - FIRST_CODE, len(symbols) // (PAGE - FIRST_CODE))
+    assert decoded_by_pillow(picture, compressed(only(symbols))) == symbols.tobytes()
 
 
 def test_second_choices_shorten_the_data_and_are_reported():
     first, second = np.random.default_rng(0).integers(0, 40, (2, 50_001), np.uint8)
-    symbols, compressor = first | second.astype(np.uint16) << 8, Compressor(len(first))
-    data = compressor.compress(symbols)
+    symbols = first | second.astype(np.uint16) << 8
+    data = compressed(symbols)
     taken = symbols.astype(np.uint8)
     assert strict_decode(data) == taken.tobytes()
     assert ((taken == first) | (taken == second)).all()
-    assert len(data) < 0.95 * len(compressor.compress(only(first)))
+    assert len(data) < 0.95 * len(compressed(only(first)))
 
 
 @pytest.mark.parametrize("colors", [1, 2, 3, 4, 127, 128, 255])

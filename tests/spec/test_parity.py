@@ -21,6 +21,7 @@ from jetpy.spec import (
     Unpackable,
     bits_float,
     ceil_int,
+    choose,
     dot_pairs,
     dtype_of,
     f32,
@@ -72,7 +73,7 @@ def integers(a: i32, b: i32, out: Array[i64], at: i32) -> None:
     out[at + 20] = trailing_zeros(u32(a))
     out[at + 21] = dot_pairs(a, b)
     out[at + 22] = float_bits(f32(a) + f32(u32(b)))
-    out[at + 23] = i32((a > 0) ^ (not b > 0))
+    out[at + 23] = i32((a > 0) ^ (not b > 0)) + 2 * choose(a < b, 3, b & 7)
 
 
 def wrap(value, bits=32):
@@ -94,7 +95,7 @@ def integers_reference(a, b):
         next((bit for bit in range(32) if ua >> bit & 1), 32),
         wrap(wrap(a, 16) * wrap(b, 16) + (a >> 16) * (b >> 16)),
         int((np.float32(a) + np.float32(ub)).view(np.int32)),
-        (a > 0) != (b <= 0),
+        ((a > 0) != (b <= 0)) + 2 * (3 if a < b else b & 7),
     ]
 
 
