@@ -103,6 +103,7 @@ def sprites(size: Size, upstream: str | None) -> Iterator[Case]:
 
 def effects(size: Size, upstream: str | None) -> Iterator[Case]:
     """A lit box under each effect. Pillow's nearest filter is timed with jetpy's drawing of the bare box."""
+    earlier = Image.new("RGB", size)
     glow = ImageFilter.BoxBlur(size[1] // 25)
     for effect, pillow in (
         (jetpy.Antialias(), lambda image: image.filter(ImageFilter.SMOOTH)),
@@ -112,7 +113,7 @@ def effects(size: Size, upstream: str | None) -> Iterator[Case]:
             jetpy.ChromaticAberration(),
             lambda image: Image.merge("RGB", [ImageChops.offset(band, 2, 0) for band in image.split()]),
         ),
-        (jetpy.MotionBlur(samples=2), lambda image: Image.blend(image, image, 0.5)),
+        (jetpy.MotionBlur(samples=2), lambda image: Image.blend(image, earlier, 0.5)),
         (jetpy.Checkerboard(), None),
     ):
         scene = scenes.lit_mesh(12)

@@ -29,7 +29,7 @@ class Instance:
 
     def __init__(self, kind: Any) -> None:
         self._fields = fields_of(kind)
-        self.struct = aligned_zeros(1, dtype_of(kind))
+        self.struct: Any = aligned_zeros(1, dtype_of(kind))  # stands for a `kind` in a call
         self.address: int = self.struct.ctypes.data
         self.arrays: dict[str, NDArray[Any]] = {}
 
