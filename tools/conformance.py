@@ -277,7 +277,7 @@ def check_image(entry: Entry, file: Entry, compiler: Compiler) -> Results:
     stage.add_sprites(entry["sprites"])
     if entry["swapped"]:
         machine = stage.machine(compiler)
-        compiler(begin_frame)(machine.engine.struct, 0.0, 0)
+        compiler(begin_frame, whole_frame=False)(machine.engine.struct, 0.0, 0)
         compiler(composite_swapped)(machine.engine.struct, pixels)
     else:
         stage.add_picture(pixels)

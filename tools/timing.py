@@ -10,15 +10,15 @@ LEAST_ROUNDS = 3
 def race(rivals: Mapping[str, Callable[[Any], object]], inputs: Sequence[Any], seconds: float) -> dict[str, float]:
     """Milliseconds a call: the mean over the inputs of each one's best time.
 
-    Rivals take turns, a pass over all the inputs each, so that a busy spell slows them alike.
+    Rivals take turns, a pass over all the inputs each, so that a busy spell slows them alike. An untimed call
+    comes first, which wakes the rival's threads and refills the caches.
     """
     best = {name: [float("inf")] * len(inputs) for name in rivals}
-    for rival in rivals.values():
-        rival(inputs[0])
     deadline, rounds = time.perf_counter() + seconds, 0
     while rounds < LEAST_ROUNDS or time.perf_counter() < deadline:
         rounds += 1
         for name, rival in rivals.items():
+            rival(inputs[-1])
             for index, item in enumerate(inputs):
                 start = time.perf_counter()
                 rival(item)

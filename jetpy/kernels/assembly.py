@@ -1,12 +1,12 @@
 """From the list of draws to triangles in drawing order."""
 
 from jetpy.kernels.clipping import clip_face, lies_outside, mark_outside, needs_clipping
-from jetpy.kernels.fine_faces import FINE_FACES, add_fine_faces
+from jetpy.kernels.fine_faces import FINE_FACES, add_fine_mesh
 from jetpy.kernels.particles import emit_particles
 from jetpy.kernels.sorting import sort_by_key, sort_far_to_near
-from jetpy.kernels.state import Draw, Engine, Trait
+from jetpy.kernels.state import Batch, Draw, Engine, Trait
 from jetpy.kernels.tables import NONE, Cull, Geometry, Sort
-from jetpy.kernels.triangles import Batch, add_triangle, batch_of, has_room
+from jetpy.kernels.triangles import Extent, add_triangle, batch_of, has_room
 from jetpy.kernels.vertices import handedness, shade_vertices
 from jetpy.spec import Array, Const, f32, i32, lanes, offset, spec
 
@@ -32,39 +32,45 @@ def add_faces(engine: Engine, batch: Batch, geometry: Geometry, first: i32, mark
     engine.triangle_count = count
 
 
+@spec(inline=True)
+def add_mesh(engine: Engine, batch: Batch, first: i32, backs: bool) -> None:
+    draw = engine.draws[batch.draw]
+    geometry = engine.geometries[draw.geometry]
+    shade_vertices(engine, draw, first, backs, Extent(0, geometry.vertex_count))
+    if mark_outside(engine, draw, first):
+        add_faces(engine, batch, geometry, first, True)
+    else:
+        add_faces(engine, batch, geometry, first, False)
+
+
 @spec(inline=False)
-def emit_faces(engine: Engine, number: i32, cull: i32) -> None:
+def emit_faces(engine: Engine, number: i32, cull: i32, whole_frame: Const[bool]) -> None:
     draw = engine.draws[number]
     geometry = engine.geometries[draw.geometry]
     if not has_room(engine, geometry.vertex_count, geometry.face_count):
         return
-    first = engine.vertex_count
+    first, before = engine.vertex_count, engine.triangle_count
     engine.vertex_count += geometry.vertex_count
-    shade_vertices(engine, draw, first, cull == Cull.FRONT)
-
     facing = f32(cull) * handedness(engine.places[draw.node].view_from_local)
     margin = i32(engine.traits[draw.shader] & Trait.WIREFRAME != 0)
-    before = engine.triangle_count
-    marked = mark_outside(engine, draw, first)
-    if geometry.face_count >= FINE_FACES and margin == 0 and engine.fields == 0:
-        add_fine_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first, marked)
-    elif marked:
-        add_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first, True)
+    batch = batch_of(engine, number, draw.alpha, facing, margin)
+    if whole_frame and geometry.face_count >= FINE_FACES and margin == 0:
+        add_fine_mesh(engine, batch, first, cull == Cull.FRONT)
     else:
-        add_faces(engine, batch_of(engine, number, draw.alpha, facing, margin), geometry, first, False)
+        add_mesh(engine, batch, first, cull == Cull.FRONT)
     if engine.triangle_count == before:
         engine.vertex_count = first
 
 
 @spec
-def emit_mesh(engine: Engine, number: i32) -> None:
+def emit_mesh(engine: Engine, number: i32, whole_frame: Const[bool]) -> None:
     """Each side of a lit surface has its own light, so a mesh that shows both is shaded twice."""
     draw = engine.draws[number]
     cull = engine.materials[draw.material].cull
     if cull == Cull.NONE and engine.traits[draw.shader] & Trait.LIT != 0:
-        emit_faces(engine, number, Cull.FRONT)
+        emit_faces(engine, number, Cull.FRONT, whole_frame)
         cull = Cull.BACK
-    emit_faces(engine, number, cull)
+    emit_faces(engine, number, cull, whole_frame)
 
 
 @spec
@@ -188,7 +194,7 @@ def gather_runs(engine: Engine) -> None:
 
 
 @spec
-def assemble(engine: Engine) -> None:
+def assemble(engine: Engine, whole_frame: Const[bool]) -> None:
     engine.vertex_count = 0
     engine.triangle_count = 0
     order_draws(engine)
@@ -202,7 +208,7 @@ def assemble(engine: Engine) -> None:
             if draw.geometry == NONE:
                 emit_particles(engine, number)
             else:
-                emit_mesh(engine, number)
+                emit_mesh(engine, number, whole_frame)
             draw.end_triangle = engine.triangle_count
         order_triangles(engine, start, stop)
         start = stop

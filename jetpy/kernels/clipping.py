@@ -3,8 +3,8 @@
 from jetpy.kernels.camera import GUARD_BAND, VIEW_BOUNDS
 from jetpy.kernels.lighting import as_channels, as_vector, pack_channels, unpack_channels
 from jetpy.kernels.placing import MAX_BOUNDS, bound_by_mirror
-from jetpy.kernels.state import Corner, Draw, Engine, HalfSpace, Trait
-from jetpy.kernels.triangles import Batch, add_triangle, has_room, nearest_repeat
+from jetpy.kernels.state import Batch, Corner, Draw, Engine, HalfSpace, Trait
+from jetpy.kernels.triangles import add_triangle, has_room, nearest_repeat
 from jetpy.kernels.vectors import Transform, Vec3, between, cross, dot, minus, move, turn, turn_back
 from jetpy.kernels.vertices import positions_of, store_position, vector_at
 from jetpy.spec import Array, f32, i32, lanes, offset, spec, trailing_zeros, u32

@@ -3,18 +3,22 @@
 Finding the rows in which sixteen such triangles cover a pixel costs less than setting one up to be drawn.
 """
 
-from jetpy.kernels.clipping import clip_face, lies_outside, needs_clipping
+from jetpy.kernels.clipping import clip_face, lies_outside, mark_outside, needs_clipping
 from jetpy.kernels.raster import Point, edges_of, span_at
-from jetpy.kernels.state import Engine
-from jetpy.kernels.tables import Geometry
-from jetpy.kernels.triangles import Batch, Extent, extent_of, faces_camera, put_triangle
+from jetpy.kernels.sharing import Task, share
+from jetpy.kernels.state import Batch, Engine, Found, Worker
+from jetpy.kernels.tables import NONE
+from jetpy.kernels.triangles import Extent, extent_of, faces_camera, put_triangle
 from jetpy.kernels.vectors import Vec3
-from jetpy.kernels.vertices import Vectors, vector_at
+from jetpy.kernels.vertices import Vectors, shade_vertices, vector_at
 from jetpy.spec import Array, f32, i32, lanes, offset, spec
 
 FINE_FACES = 256  # the fewest that count as many
 FACES_AT_ONCE = 240  # not a power of two, so that the planes do not compete for cache sets
 ROWS_TRIED = 4
+VERTICES_A_PIECE = 4096
+FACES_A_PIECE = 2048
+FACES_A_ROUND = 64 * FACES_A_PIECE  # bounds `Engine.found`
 
 
 @spec(inline=True)
@@ -38,39 +42,46 @@ def covered_rows(batch: Batch, x: Vec3, y: Vec3) -> Extent:
 
 
 @spec(inline=False)
-def add_held_faces(engine: Engine, batch: Batch, faces: Array[i32], first: i32, held: i32) -> None:
-    xs = Vectors(engine.fine_corners, FACES_AT_ONCE)
-    ys = Vectors(offset(engine.fine_corners, 3 * FACES_AT_ONCE), FACES_AT_ONCE)
-    numbers = engine.fine_faces
-    tops, bottoms = offset(numbers, FACES_AT_ONCE), offset(numbers, 2 * FACES_AT_ONCE)
-    for index in lanes(0, held):
-        tops[index], bottoms[index] = covered_rows(batch, vector_at(xs, index), vector_at(ys, index))
-    triangles, count = engine.triangles, engine.triangle_count
-    for index in range(held):
-        face, rows = numbers[index], Extent(tops[index], bottoms[index])
-        corners = offset(faces, 3 * face)
-        # Written even if it covers nothing: a branch here cannot be predicted.
-        put_triangle(triangles[count], batch, first + corners[0], first + corners[1], first + corners[2], face, rows)
-        count += i32(rows.start < rows.stop)
-    engine.triangle_count = count
+def shade_fine_vertices(engine: Engine, worker: Worker, start: i32, stop: i32) -> None:
+    job = engine.job
+    shade_vertices(engine, engine.draws[job.batch.draw], job.first_vertex, job.backs, Extent(start, stop))
 
 
 @spec(inline=False)
-def add_fine_faces(engine: Engine, batch: Batch, geometry: Geometry, first: i32, marked: bool) -> None:
-    """As `assembly.add_faces`, but those that face the camera are held until there are many."""
-    faces = offset(engine.faces, geometry.faces)
-    screen_x, screen_y = offset(batch.x, first), offset(batch.y, first)
-    outside, planar, numbers = engine.outside, engine.fine_corners, engine.fine_faces
-    held = 0
-    for face in range(geometry.face_count):
+def keep_covering(batch: Batch, worker: Worker, held: i32, found: Array[Found], count: i32) -> i32:
+    """Put those of the held faces that cover a pixel after `count` others, and return the new count."""
+    xs = Vectors(worker.held_corners, FACES_AT_ONCE)
+    ys = Vectors(offset(worker.held_corners, 3 * FACES_AT_ONCE), FACES_AT_ONCE)
+    numbers = worker.held_faces
+    tops, bottoms = offset(numbers, FACES_AT_ONCE), offset(numbers, 2 * FACES_AT_ONCE)
+    for index in lanes(0, held):
+        tops[index], bottoms[index] = covered_rows(batch, vector_at(xs, index), vector_at(ys, index))
+    for index in range(held):
+        # Written even if it covers nothing: a branch here cannot be predicted.
+        found[count] = Found(numbers[index], tops[index], bottoms[index])
+        count += i32(tops[index] < bottoms[index])
+    return count
+
+
+@spec(inline=False)
+def find_faces(engine: Engine, worker: Worker, start: i32, stop: i32) -> None:
+    """List those that show or must be clipped. Faces that face the camera are held until there are many."""
+    job = engine.job
+    batch, marked = job.batch, job.marked
+    faces = offset(engine.faces, engine.geometries[engine.draws[batch.draw].geometry].faces)
+    screen_x, screen_y = offset(batch.x, job.first_vertex), offset(batch.y, job.first_vertex)
+    outside, planar, numbers = engine.outside, worker.held_corners, worker.held_faces
+    found = offset(engine.found, start - job.start)
+    held, count = 0, 0
+    for face in range(start, stop):
         corners = offset(faces, 3 * face)
         a, b, c = corners[0], corners[1], corners[2]
         if marked and lies_outside(outside, a, b, c):
             continue
         if marked and needs_clipping(outside, a, b, c):
-            add_held_faces(engine, batch, faces, first, held)
-            held = 0
-            clip_face(engine, batch, first, face)
+            count = keep_covering(batch, worker, held, found, count)
+            found[count] = Found(face, NONE, NONE)
+            held, count = 0, count + 1
             continue
         x, y = Vec3(screen_x[a], screen_x[b], screen_x[c]), Vec3(screen_y[a], screen_y[b], screen_y[c])
         if faces_camera(x, y, batch.facing):
@@ -79,6 +90,38 @@ def add_fine_faces(engine: Engine, batch: Batch, geometry: Geometry, first: i32,
             numbers[held] = face
             held += 1
             if held == FACES_AT_ONCE:
-                add_held_faces(engine, batch, faces, first, held)
-                held = 0
-    add_held_faces(engine, batch, faces, first, held)
+                held, count = 0, keep_covering(batch, worker, held, found, count)
+    engine.found_counts[(start - job.start) // FACES_A_PIECE] = keep_covering(batch, worker, held, found, count)
+
+
+@spec(inline=False)
+def add_found(engine: Engine, batch: Batch, first: i32, found: Array[Found], found_count: i32) -> None:
+    faces = offset(engine.faces, engine.geometries[engine.draws[batch.draw].geometry].faces)
+    triangles, count = engine.triangles, engine.triangle_count
+    for index in range(found_count):
+        face, top, bottom = found[index]
+        if top == NONE:
+            engine.triangle_count = count
+            clip_face(engine, batch, first, face)
+            count = engine.triangle_count
+        else:
+            corners = offset(faces, 3 * face)
+            a, b, c = first + corners[0], first + corners[1], first + corners[2]
+            put_triangle(triangles[count], batch, a, b, c, face, Extent(top, bottom))
+            count += 1
+    engine.triangle_count = count
+
+
+@spec(inline=False)
+def add_fine_mesh(engine: Engine, batch: Batch, first: i32, backs: bool) -> None:
+    """As `assembly.add_mesh`. Threads share all but the listing of triangles, which must keep their order."""
+    job, draw = engine.job, engine.draws[batch.draw]
+    geometry = engine.geometries[draw.geometry]
+    job.batch, job.first_vertex, job.backs = batch, first, backs
+    share(engine, Task.VERTICES, shade_fine_vertices, Extent(0, geometry.vertex_count), VERTICES_A_PIECE)
+    job.marked = mark_outside(engine, draw, first)
+    for start in range(0, geometry.face_count, FACES_A_ROUND):
+        count = min(geometry.face_count - start, FACES_A_ROUND)
+        share(engine, Task.FACES, find_faces, Extent(start, start + count), FACES_A_PIECE)
+        for at in range(0, count, FACES_A_PIECE):
+            add_found(engine, batch, first, offset(engine.found, at), engine.found_counts[at // FACES_A_PIECE])

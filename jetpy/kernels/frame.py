@@ -1,4 +1,4 @@
-"""The steps of a frame. `begin_*` is serial; any number of workers may then draw separate rows at once."""
+"""The steps of a frame. One thread calls `begin_*`; any number of workers may then draw separate rows at once."""
 
 from jetpy.kernels.animation import animate, field_time
 from jetpy.kernels.assembly import assemble
@@ -14,11 +14,11 @@ from jetpy.kernels.sprite_layout import lay_sprites, sprites_of
 from jetpy.kernels.sprites import composite_rows
 from jetpy.kernels.state import Engine, Worker
 from jetpy.kernels.tables import Counter
-from jetpy.spec import Array, f32, i32, lanes, offset, spec, u16
+from jetpy.spec import Array, Const, f32, i32, lanes, offset, spec, u16
 
 
 @spec
-def begin_frame(engine: Engine, time: f32, parity: i32) -> bool:
+def begin_frame(engine: Engine, time: f32, parity: i32, whole_frame: Const[bool]) -> bool:
     """Returns whether every triangle found room. If not, the frame lacks some; with more room, begin it again."""
     engine.parity = parity
     animate(engine, time)
@@ -28,7 +28,7 @@ def begin_frame(engine: Engine, time: f32, parity: i32) -> bool:
         aim_camera(engine, steered_camera(engine, engine.cameras[engine.cuts[engine.cut].camera]))
     place_nodes(engine)
     gather_lamps(engine)
-    assemble(engine)
+    assemble(engine, whole_frame)
     engine.waterlines[parity] = engine.waterline
     engine.reflected_rows = engine.waterlines[parity ^ engine.fields]
     engine.counters[Counter.TRIANGLES] = engine.triangle_count
@@ -39,7 +39,7 @@ def begin_frame(engine: Engine, time: f32, parity: i32) -> bool:
 @spec
 def begin_field(engine: Engine, field: i32) -> bool:
     tour_field = advance_tour(engine, field + engine.skipped_fields)
-    return begin_frame(engine, field_time(tour_field, engine.header[0].duration), parity_of(field))
+    return begin_frame(engine, field_time(tour_field, engine.header[0].duration), parity_of(field), False)
 
 
 @spec(inline=True)

@@ -1,66 +1,62 @@
-"""Sharing a frame's bands among the desktop's threads. Whoever is free takes the next band, and none waits for a
-thread that has not started, so the frame is the same and soon done however the threads are scheduled."""
+"""Sharing a loop among the desktop's threads. Whoever is free takes the next piece, and none waits for a thread that
+has not started, so the result is the same and soon done however the threads are scheduled."""
 
-from jetpy.kernels.frame import draw_rows, finish_rows
-from jetpy.kernels.state import Engine, Worker
-from jetpy.spec import Array, atomic_add, i32, spec, struct, u16
+from collections.abc import Callable
+from enum import IntEnum
 
-BANDS_PER_THREAD = 12
-FEWEST_ROWS = 8
+from jetpy.kernels.state import Engine, Job, Worker
+from jetpy.kernels.triangles import Extent
+from jetpy.spec import Const, atomic_add, i32, spec
 
 # The counters, each on a cache line of its own.
 TICKETS = 0
 TAKEN = 16
-DRAWN = 32
-COUNTERS = 48
+DONE = 32
+BEGINNING = 48
+COUNTERS = 64
+
+Work = Callable[[Engine, Worker, int, int], None]
 
 
-@struct
-class Job:
-    counters: Array[i32]
-    stored: Array[u16]
-    top: i32
-    bottom: i32
-    band_rows: i32
-    bands: i32
-    threads: i32
-    finish: bool  # each band at once, while it is in the cache
+class Task(IntEnum):
+    """Tells `helping.help_out` which work is on offer."""
+
+    VERTICES = 0
+    FACES = 1
+    ROWS = 2
 
 
 @spec
-def draw_next_band(engine: Engine, worker: Worker, job: Job) -> bool:
+def take_piece(job: Job) -> Extent:
+    """Empty if there is none. Call `finish_piece` after any other."""
     if atomic_add(job.counters, TICKETS, 0) <= 0:
-        return False
+        return Extent(0, 0)
     if atomic_add(job.counters, TICKETS, -1) <= 0:
         atomic_add(job.counters, TICKETS, 1)
-        return False
-    top = job.top + job.band_rows * atomic_add(job.counters, TAKEN, 1)
-    bottom = min(top + job.band_rows, job.bottom)
-    draw_rows(engine, worker, job.stored, job.stored, top, bottom)
-    if job.finish:
-        finish_rows(engine, job.stored, top, bottom)
-    atomic_add(job.counters, DRAWN, 1)
-    return True
+        return Extent(0, 0)
+    start = job.start + job.step * atomic_add(job.counters, TAKEN, 1)
+    return Extent(start, min(start + job.step, job.stop))
+
+
+@spec(inline=True)
+def finish_piece(job: Job) -> None:
+    atomic_add(job.counters, DONE, 1)
 
 
 @spec
-def help_draw(engine: Engine, worker: Worker, job: Job, patience: i32) -> None:
-    """Draw whatever is offered, until there has been nothing for `patience` looks."""
-    idle = 0
-    while idle < patience:
-        idle = 0 if draw_next_band(engine, worker, job) else idle + 1
-
-
-@spec
-def draw_shared(engine: Engine, worker: Worker, job: Job, stored: Array[u16], top: i32, bottom: i32) -> None:
-    """Offer stored rows top..bottom to the helpers, join in, and return when all are drawn."""
-    job.stored, job.top, job.bottom = stored, top, bottom
-    job.band_rows = engine.band_rows
-    if job.threads > 1:
-        job.band_rows = min(max((bottom - top) // (BANDS_PER_THREAD * job.threads), FEWEST_ROWS), engine.band_rows)
-    job.bands = (bottom - top + job.band_rows - 1) // job.band_rows
+def share(engine: Engine, task: Const[Task], work: Const[Work], whole: Extent, step: i32) -> None:
+    """Offer it to the helpers in pieces of `step`, join in, and return when all are done."""
+    job = engine.job
+    job.task, job.start, job.stop, job.step = task, whole.start, whole.stop, step
+    if whole.stop - whole.start <= step:
+        work(engine, job.leader, whole.start, whole.stop)
+        return
+    pieces = (whole.stop - whole.start + step - 1) // step
     job.counters[TAKEN] = 0
-    job.counters[DRAWN] = 0
-    atomic_add(job.counters, TICKETS, job.bands)
-    while atomic_add(job.counters, DRAWN, 0) < job.bands:
-        draw_next_band(engine, worker, job)
+    job.counters[DONE] = 0
+    atomic_add(job.counters, TICKETS, pieces)
+    while atomic_add(job.counters, DONE, 0) < pieces:
+        start, stop = take_piece(job)
+        if start < stop:
+            work(engine, job.leader, start, stop)
+            finish_piece(job)

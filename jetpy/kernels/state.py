@@ -24,7 +24,7 @@ from jetpy.kernels.tables import (
     Track,
 )
 from jetpy.kernels.vectors import Transform, Vec3
-from jetpy.spec import Array, Table, f32, i16, i32, record, struct, u8, u16, u32
+from jetpy.spec import Array, Table, Unpackable, f32, i16, i32, record, struct, u8, u16, u32
 
 
 class Trait(IntEnum):
@@ -143,6 +143,29 @@ class Draw:
     end_triangle: i32
 
 
+@record
+class Batch:
+    """What all the triangles of one draw share."""
+
+    x: Array[f32]
+    y: Array[f32]
+    draw: i32
+    alpha: i32
+    facing: f32  # 1 keeps clockwise triangles, -1 the others, 0 both
+    margin: i32  # how far outside a triangle its pixels can lie
+    columns: i32
+    rows: i32
+
+
+@record
+class Found(Unpackable):
+    """A face of a fine mesh and the rows that it covers, which are NONE if it must be clipped first."""
+
+    face: i32
+    top: i16
+    bottom: i16
+
+
 @struct
 class Triangle:
     a: i32
@@ -206,9 +229,34 @@ class Worker:
     coverage: Array[u32]  # the band's drawn pixels, a bit each, when drawing front to back
     spare_pixels: Array[u16]  # a few rows, for post effects
     spare_words: Array[i32]
+    held_corners: Array[f32]  # of a fine mesh's faces: six planar coordinates
+    held_faces: Array[i32]  # their numbers, then top rows, then bottom rows
     probed_spans: i32  # for a survey to read and reset
     top: i32
     bottom: i32
+
+
+@struct
+class Job:
+    """The loop that the desktop's threads are sharing, and what its work needs to know."""
+
+    counters: Array[i32]
+    leader: Worker
+    threads: i32
+    task: i32
+    start: i32
+    stop: i32
+    step: i32
+
+    # Of a fine mesh.
+    batch: Batch
+    first_vertex: i32
+    backs: bool
+    marked: bool
+
+    # Of rows.
+    stored: Array[u16]
+    finish: bool  # each band at once, while it is in the cache
 
 
 @struct
@@ -292,8 +340,6 @@ class Engine:
     tints: Array[i32]  # three 10-bit channels
     normals: Array[i32]
     outside: Array[i32]  # of the mesh in hand: a bit for each bound
-    fine_corners: Array[f32]  # of the faces in hand: six planar coordinates
-    fine_faces: Array[i32]  # their numbers, then top rows, then bottom rows
     triangles: Array[Triangle]
     order: Array[i32]
     runs: Array[Run]
@@ -303,6 +349,11 @@ class Engine:
     sort_counts: Array[i32]
     screen_sprites: Array[ScreenSprite]  # one list per parity: a field is sent while the next is drawn
     screen_sprite_counts: Array[i32]
+
+    # Whole frames only.
+    job: Job
+    found: Array[Found]  # a list for each piece of the mesh in hand
+    found_counts: Array[i32]
 
     # The controller.
     buttons: i32

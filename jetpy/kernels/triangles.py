@@ -1,22 +1,8 @@
 """The list of triangles that face the camera and cover a pixel."""
 
-from jetpy.kernels.state import Engine, Triangle
+from jetpy.kernels.state import Batch, Engine, Triangle
 from jetpy.kernels.vectors import Vec3
-from jetpy.spec import Array, Unpackable, ceil_int, f32, floor_int, i32, record, spec
-
-
-@record
-class Batch:
-    """What all the triangles of one draw share."""
-
-    x: Array[f32]
-    y: Array[f32]
-    draw: i32
-    alpha: i32
-    facing: f32  # 1 keeps clockwise triangles, -1 the others, 0 both
-    margin: i32  # how far outside a triangle its pixels can lie
-    columns: i32
-    rows: i32
+from jetpy.spec import Unpackable, ceil_int, f32, floor_int, i32, record, spec
 
 
 @record

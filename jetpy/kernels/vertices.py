@@ -13,6 +13,7 @@ from jetpy.kernels.lighting import (
 from jetpy.kernels.maths import arc_tangent
 from jetpy.kernels.state import Draw, Engine, Lens, Trait
 from jetpy.kernels.tables import NONE, Geometry
+from jetpy.kernels.triangles import Extent
 from jetpy.kernels.vectors import (
     Transform,
     Vec3,
@@ -81,33 +82,33 @@ def store_position(engine: Engine, lens: Lens, vertex: i32, position: Vec3) -> N
 
 
 @spec(inline=False)
-def project_vertices(engine: Engine, draw: Draw, first: i32) -> None:
+def project_vertices(engine: Engine, draw: Draw, first: i32, part: Extent) -> None:
     positions = positions_of(engine, engine.geometries[draw.geometry])
     view_from_local = engine.places[draw.node].view_from_local
     lens = engine.lens
-    for index in lanes(0, positions.count):
+    for index in lanes(part.start, part.stop):
         store_position(engine, lens, first + index, move(view_from_local, vector_at(positions, index)))
 
 
 @spec
-def map_vertices(engine: Engine, draw: Draw, first: i32) -> None:
+def map_vertices(engine: Engine, draw: Draw, first: i32, part: Extent) -> None:
     geometry = engine.geometries[draw.geometry]
     u_offset = engine.materials[draw.material].u_offset
     v_offset = engine.materials[draw.material].v_offset
     count = geometry.vertex_count
     if geometry.uvs == NONE:
-        for index in lanes(0, count):
+        for index in lanes(part.start, part.stop):
             engine.u[first + index] = u_offset
             engine.v[first + index] = v_offset
         return
     uvs = offset(engine.floats, geometry.uvs)
-    for index in lanes(0, count):
+    for index in lanes(part.start, part.stop):
         engine.u[first + index] = uvs[index] + u_offset
         engine.v[first + index] = uvs[count + index] + v_offset
 
 
 @spec(inline=False)
-def map_environment(engine: Engine, draw: Draw, first: i32) -> None:
+def map_environment(engine: Engine, draw: Draw, first: i32, part: Extent) -> None:
     """Look each vertex's reflected view ray up in a panorama."""
     positions = positions_of(engine, engine.geometries[draw.geometry])
     normals = normals_of(engine, engine.geometries[draw.geometry])
@@ -115,7 +116,7 @@ def map_environment(engine: Engine, draw: Draw, first: i32) -> None:
     turn_normal = for_normals(view_from_local)
     view_from_world = engine.view_from_world
     u_center = 0.5 + engine.materials[draw.material].u_offset
-    for index in lanes(0, positions.count):
+    for index in lanes(part.start, part.stop):
         normal = unit(turn(turn_normal, vector_at(normals, index)))
         ray = turn_back(view_from_world, reflected(move(view_from_local, vector_at(positions, index)), normal))
         latitude = arc_tangent(ray.y, length(Vec3(ray.x, 0.0, ray.z)))
@@ -134,7 +135,7 @@ def color_at(engine: Engine, colors: i32, index: i32, base: Channels) -> Channel
 
 
 @spec(inline=False)
-def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32, backs: bool) -> None:
+def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32, backs: bool, part: Extent) -> None:
     """A reflection is lit as its subject is, so that it shows the same lights and shadows."""
     geometry = engine.geometries[draw.geometry]
     material = engine.materials[draw.material]
@@ -143,11 +144,11 @@ def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32, backs: bo
     textured = traits & Trait.TEXTURED != 0
     tints = offset(engine.tints, first)
     if traits & (Trait.LIT | Trait.TEXTURED) == 0 and colors != NONE and base.red & base.green & base.blue == 255:
-        for index in lanes(0, geometry.vertex_count):
+        for index in lanes(part.start, part.stop):
             tints[index] = engine.colors[colors + index]
         return
     if traits & Trait.LIT == 0:
-        for index in lanes(0, geometry.vertex_count):
+        for index in lanes(part.start, part.stop):
             color = color_at(engine, colors, index, base)
             tints[index] = pack_channels(lit_tint(color, Vec3(1.0, 1.0, 1.0), True) if textured else color)
         return
@@ -157,7 +158,7 @@ def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32, backs: bo
     positions = positions_of(engine, geometry)
     normals = normals_of(engine, geometry)
     surface = surface_of(engine, material)
-    for index in lanes(0, positions.count):
+    for index in lanes(part.start, part.stop):
         color = color_at(engine, colors, index, base)
         normal = unit(turn(turn_normal, vector_at(normals, index)))
         if traits & Trait.PHONG != 0:
@@ -170,13 +171,13 @@ def tint_vertices(engine: Engine, draw: Draw, first: i32, traits: i32, backs: bo
 
 
 @spec
-def shade_vertices(engine: Engine, draw: Draw, first: i32, backs: bool) -> None:
+def shade_vertices(engine: Engine, draw: Draw, first: i32, backs: bool, part: Extent) -> None:
     traits = engine.traits[draw.shader]
-    project_vertices(engine, draw, first)
+    project_vertices(engine, draw, first, part)
     if traits & Trait.MAPPED != 0:
         if engine.materials[draw.material].environment != 0:
-            map_environment(engine, draw, first)
+            map_environment(engine, draw, first, part)
         else:
-            map_vertices(engine, draw, first)
+            map_vertices(engine, draw, first, part)
     if traits & Trait.TINTED != 0:
-        tint_vertices(engine, draw, first, traits, backs)
+        tint_vertices(engine, draw, first, traits, backs, part)

@@ -3,8 +3,11 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
-from jetpy.kernels.sharing import COUNTERS, Job, draw_shared, help_draw
+from jetpy.kernels.helping import begin_shared, draw_shared, help_out
+from jetpy.kernels.sharing import COUNTERS
+from jetpy.kernels.state import Job
 from jetpy.render.machine import Instance, Machine
 
 # How many times an idle helper looks for work before it sleeps. Waking takes longer than many a frame does, so it
@@ -38,27 +41,36 @@ class Crew:
                 other.result()
 
 
-class BandCrew(Crew):
-    """Also draws whole frames, a band of rows to whichever thread is free."""
+class FrameCrew(Crew):
+    """Also makes whole frames, each piece on whichever thread is free."""
 
     def __init__(self, machine: Machine, finish: bool) -> None:
         super().__init__(machine)
-        self._job = Instance(Job)
-        self._job.allocate({"counters": COUNTERS})
-        self._job.struct["threads"], self._job.struct["finish"] = self.size, finish
+        self._job = job = Instance(Job)
+        job.allocate({"counters": COUNTERS})
+        job.point("leader", machine.workers[0].struct)
+        job.struct["threads"], job.struct["finish"] = self.size, finish
+        machine.engine.point("job", job.struct)
         self._patience = BETWEEN_FRAMES if finish else BRIEFLY
+        self._begin = machine.kernel(begin_shared)
         self._draw = machine.kernel(draw_shared)
+        self._help: Any = machine.kernel(help_out) if self.size > 1 else None
+
+    def begin(self, time: float) -> None:
+        self._wake_helpers()
+        while not self._begin(self._machine.engine.address, time):
+            self._machine.grow()
 
     def draw(self, stored: int, top: int, bottom: int) -> None:
+        self._wake_helpers()
+        self._draw(self._machine.engine.address, stored, top, bottom)
+
+    def _wake_helpers(self) -> None:
         for share in range(1, self.size):
             pool = self._helpers()
             if share not in self._helping or self._helping[share].done():
-                self._helping[share] = pool.submit(self._help, share)
-        machine = self._machine
-        self._draw(machine.engine.address, machine.workers[0].address, self._job.address, stored, top, bottom)
+                self._helping[share] = pool.submit(self._help_out, share)
 
-    def _help(self, share: int) -> None:
-        machine = self._machine
-        machine.kernel(help_draw)(
-            machine.engine.address, machine.workers[share].address, self._job.address, self._patience
-        )
+    def _help_out(self, share: int) -> None:
+        """A method, so that the crew's memory lives as long as a helper looks at it."""
+        self._help(self._machine.engine.address, self._machine.workers[share].address, self._patience)

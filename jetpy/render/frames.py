@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jetpy.kernels.frame import begin_frame, finish_rows
+from jetpy.kernels.frame import finish_rows
 from jetpy.kernels.scanout import downsample_rows
-from jetpy.render.crew import BandCrew
+from jetpy.render.crew import FrameCrew
 from jetpy.render.machine import Machine
 
 
@@ -17,10 +17,9 @@ class FramePlayer:
         self.machine = machine
         self._target = target = machine.build.target
         self._duration = float(machine.build.pack.scene.duration)
-        self._begin = machine.kernel(begin_frame)
         self._has_water = machine.build.has_water
         self._in_one_pass = not (target.supersampled or self._has_water or machine.build.effects.in_use)
-        self._crew = BandCrew(machine, finish=self._in_one_pass)
+        self._crew = FrameCrew(machine, finish=self._in_one_pass)
         self._finish_rows: Any = None if self._in_one_pass else machine.kernel(finish_rows)
         self._samples = np.empty((target.rows, target.columns), np.uint16) if target.supersampled else None
 
@@ -30,7 +29,7 @@ class FramePlayer:
     def play(self, time: float, frame: NDArray[np.uint16]) -> None:
         pixels = addressof(c_char.from_buffer(frame.data))  # a microsecond sooner than frame.ctypes.data
         if self._in_one_pass:
-            self._begin_frame(self._looped(time))
+            self._crew.begin(self._looped(time))
             self._crew.draw(pixels, 0, self._target.rows)
             return
         self._draw_scene(self._looped(time), pixels)
@@ -39,13 +38,9 @@ class FramePlayer:
     def _looped(self, time: float) -> float:
         return time % self._duration if time > self._duration > 0 else time
 
-    def _begin_frame(self, time: float) -> None:
-        while not self._begin(self.machine.engine.address, time, 0):
-            self.machine.grow()
-
     def _draw_scene(self, time: float, pixels: int) -> None:
         """The 3D picture alone, at the output's size."""
-        self._begin_frame(time)
+        self._crew.begin(time)
         engine = self.machine.engine
         stored = pixels if self._samples is None else self._samples.ctypes.data
         waterline = 0

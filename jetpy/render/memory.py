@@ -6,7 +6,7 @@ import numpy as np
 
 from jetpy.kernels.clipping import MAX_CORNERS
 from jetpy.kernels.field_raster import GAPS_AT_ONCE
-from jetpy.kernels.fine_faces import FACES_AT_ONCE
+from jetpy.kernels.fine_faces import FACES_A_PIECE, FACES_A_ROUND, FACES_AT_ONCE
 from jetpy.kernels.hot_cache import SLOTS
 from jetpy.kernels.hot_cache_fill import FILTERED_ROW
 from jetpy.kernels.hot_cache_probes import PROBE_TURNS
@@ -53,7 +53,7 @@ def engine_lengths(build: Build, capacity: Capacity) -> dict[str, int]:
     sorted_items = max(capacity.triangles, drawables)
     vertices = capacity.vertices
     mapped = vertices if any(variant.mapped for variant in variants) else 0
-    fine_faces = 0 if build.target.fields else FACES_AT_ONCE
+    found = 0 if build.target.fields else min(int(tables["geometries"]["face_count"].max(initial=0)), FACES_A_ROUND)
     return {
         "given_camera": 1,
         "counters": len(Counter),
@@ -75,8 +75,8 @@ def engine_lengths(build: Build, capacity: Capacity) -> dict[str, int]:
         "tints": vertices if any(variant.tint != Tint.NONE for variant in variants) else 0,
         "normals": vertices if any(variant.tint == Tint.PHONG for variant in variants) else 0,
         "outside": int(tables["geometries"]["vertex_count"].max(initial=0)),
-        "fine_corners": 6 * fine_faces,
-        "fine_faces": 3 * fine_faces,
+        "found": found,
+        "found_counts": -(-found // FACES_A_PIECE),
         "triangles": capacity.triangles,
         "order": capacity.triangles,
         "runs": capacity.triangles + 1,
@@ -115,11 +115,14 @@ def _hot_cache_lengths(build: Build) -> dict[str, int]:
 def worker_lengths(build: Build) -> dict[str, int]:
     """Likewise for each Worker."""
     columns, rows = build.target.columns, build.settings["band_rows"]
+    held = 0 if build.target.fields else FACES_AT_ONCE
     return {
         "nearness": columns * rows if build.tables["header"]["depth_buffer"][0] else 0,
         "spans": 2 * ROWS_AT_ONCE,
         "edges": 2 * rows if build.target.fields else 0,
         "gaps": 2 * GAPS_AT_ONCE + columns if build.target.fields and build.settings["front_to_back"] else 0,
         "coverage": (columns // 32 + 1) * rows if build.settings["front_to_back"] else 0,
+        "held_corners": 6 * held,
+        "held_faces": 3 * held,
         **worker_effect_lengths(build.effects, build.target),
     }

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import jetpy
-from jetpy.kernels.fine_faces import FINE_FACES
+from jetpy.kernels.fine_faces import FACES_A_ROUND, FINE_FACES
 from tests.render.reference import (
     FOCAL,
     HEIGHT,
@@ -198,3 +198,21 @@ def test_a_fine_mesh_round_the_camera_draws_each_pixel_once():
     globe = jetpy.sphere(5, 32, 16, position=(1, 2, 3), rotation=(20, 30, 0), material=counting("front"))
     assert len(globe.faces) >= FINE_FACES
     assert (draw(stage(globe, camera=jetpy.Camera(fov=150))) == 1).all()
+
+
+@pytest.mark.parametrize("threads", [2, 5])
+def test_threads_share_a_huge_mesh_and_change_nothing(threads):
+    globe = jetpy.sphere(5, 400, 200, position=(1, 2, 3), rotation=(20, 30, 0), material=counting("front"))
+    assert len(globe.faces) > FACES_A_ROUND
+    scene = stage(globe, camera=jetpy.Camera(fov=150))
+    alone, shared = (jetpy.Renderer(scene, SIZE, threads=count) for count in (1, threads))
+    assert (shared.render(0).rgb565 == 1).all()
+
+    globe.material = jetpy.Material("gold", shading="gouraud", cull="none", alpha=128)
+    scene.add(jetpy.PointLight(position=(1, 1, 1)))
+    scene.camera = jetpy.Camera(position=(1, 2, -2.5), fov=100, near=1)  # which cuts a ring of faces
+    expected = alone.render(0).rgb565
+    assert len(np.unique(expected)) > 10
+    for _ in range(3):
+        assert np.array_equal(shared.render(0).rgb565, expected)
+        assert shared.stats == alone.stats
