@@ -209,7 +209,7 @@ def test_threads_share_a_huge_mesh_and_change_nothing(threads):
     assert (shared.render(0).rgb565 == 1).all()
 
     globe.material = jetpy.Material("gold", shading="gouraud", cull="none", alpha=128)
-    scene.add(jetpy.PointLight(position=(1, 1, 1)))
+    scene.add(jetpy.PointLight(position=(4, 1, 1), range=12))
     scene.camera = jetpy.Camera(position=(1, 2, -2.5), fov=100, near=1)  # which cuts a ring of faces
     expected = alone.render(0).rgb565
     assert len(np.unique(expected)) > 10
