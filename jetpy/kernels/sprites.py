@@ -7,6 +7,7 @@ from jetpy.kernels.tables import NONE, SpriteFlag
 from jetpy.spec import Array, Const, i32, lanes, load_cell, offset, record, spec, u8, u16, u32
 
 UNSCALED = 1 << 16
+ROWS_A_COLUMN = 8  # more compete for cache sets when the output's width is a power of two
 
 
 @record
@@ -144,25 +145,36 @@ def composite_picture(
     adds = not copies and flags & SpriteFlag.ADD != 0
     flip_y, mirror_y = flags & SpriteFlag.FLIP_Y != 0, flags & SpriteFlag.MIRROR_Y != 0
     flipped, mirrored = flags & SpriteFlag.FLIP_X != 0, flags & SpriteFlag.MIRROR_X != 0
-    for y in range(area.top, area.bottom):
-        pixels = row_in(area, y)
-        first = picture_position(y - sprite.top, step, sprite.height, flip_y, mirror_y) * size
-        if not copies and sprite.mask != NONE:
+    masked = not copies and sprite.mask != NONE
+    reordered = step != UNSCALED or flipped or mirrored
+    top = area.top
+    while top < area.bottom:
+        first = picture_position(top - sprite.top, step, sprite.height, flip_y, mirror_y) * size
+        pixels, rows = row_in(area, top), 1
+        if masked:
             mask = offset(listed.masks, sprite.mask + first)
             for x in lanes(area.left, area.right):
                 covered = over255(mask[picture_position(x - left, step, size, flipped, mirrored)] * alpha)
                 put_coverage(pixels, x, color, covered, adds, swapped)
-            continue
-        texels = offset(listed.texels, sprite.texels + first)
-        if step == UNSCALED and not (flipped or mirrored):
+        elif not reordered:
+            texels = offset(listed.texels, sprite.texels + first)
             for x in lanes(area.left, min(area.right, left + size)):
                 if texels[x - left] != key:
                     put_pixel(pixels, x, texels[x - left], alpha, adds, swapped)
-            continue
-        for x in lanes(area.left, area.right):
-            texel = load_cell(texels, size, 1, picture_position(x - left, step, size, flipped, mirrored), 0)
-            if texel != key:
-                put_pixel(pixels, x, texel, alpha, adds, swapped)
+        else:
+            # Down a few rows for each column worked out. A field's rows come one at a time.
+            rows = 1 if swapped else min(area.bottom - top, ROWS_A_COLUMN)
+            texels, sprite_top, height = offset(listed.texels, sprite.texels), sprite.top, sprite.height
+            for x in lanes(area.left, area.right):
+                column = picture_position(x - left, step, size, flipped, mirrored)
+                for down in range(rows):
+                    start = first
+                    if not swapped:
+                        start = picture_position(top + down - sprite_top, step, height, flip_y, mirror_y) * size
+                    texel = load_cell(offset(texels, start), size, 1, column, 0)
+                    if texel != key:
+                        put_pixel(offset(pixels, down * area.width), x, texel, alpha, adds, swapped)
+        top += rows
 
 
 @spec
