@@ -48,17 +48,16 @@ def claim_gap(coverage: Array[u32], start: i32, stop: i32) -> Gap:
 def claim_whole(coverage: Array[u32], start: i32, stop: i32) -> bool:
     """The quick case: cover start..stop if it is short and all of it is uncovered."""
     words = offset(coverage, start >> 5)
-    onward, beyond = u32(ALL) << u32(start & 31), u32(ALL) << u32(stop & 31)
-    crossed = (stop >> 5) - (start >> 5)
-    if crossed == 0:
-        if words[0] & (onward ^ beyond) != 0:
+    onward, before = u32(ALL) << u32(start & 31), ~(u32(ALL) << u32(stop & 31))
+    if stop >> 5 == start >> 5:
+        if words[0] & onward & before != 0:
             return False
-        words[0] |= onward ^ beyond
+        words[0] |= onward & before
         return True
-    if crossed != 1 or words[0] & onward != 0 or words[1] & ~beyond != 0:
+    if stop >> 5 != (start >> 5) + 1 or words[0] & onward != 0 or words[1] & before != 0:
         return False
     words[0] |= onward
-    words[1] |= ~beyond
+    words[1] |= before
     return True
 
 

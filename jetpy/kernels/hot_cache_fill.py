@@ -4,37 +4,59 @@ Bilinear filtering is exact in integers, so it can be done across and then down 
 texels is then read and filtered across once, however many rows of the page lie on it.
 """
 
-from jetpy.kernels.blending import blue_of, green_of, pack565, red_of
-from jetpy.kernels.samplers import JET_SHIFT, PAGE_SIDE, UV_BITS, Sampler, hot_index, texel
+from jetpy.kernels.blending import green_of, pack565
+from jetpy.kernels.samplers import PAGE_SIDE, Sampler, hot_index, texel
 from jetpy.kernels.variant import Storage
 from jetpy.spec import Array, i32, lanes, offset, spec, u16
 
 # One row filtered across: its reds, greens and blues, each times 1024.
 FILTERED_ROW = 3 * PAGE_SIDE
+QUARTER = PAGE_SIDE // 4
+
+
+@spec(inline=True)
+def red_and_blue_of(pixel: i32) -> i32:
+    """Sixteen bits apart, so that one product weighs both."""
+    return (pixel | pixel << 5) & 0x1F001F
 
 
 @spec
 def filter_across(sampler: Sampler, first_u: i32, y: i32, out: Array[u16]) -> None:
+    """Neighbouring columns often lie between the same two texels, which are then read once."""
     step = sampler.width - 1
-    for column in lanes(0, PAGE_SIDE):
-        x = (first_u + column) * step
-        left = texel(sampler, x >> UV_BITS - JET_SHIFT, y, Storage.STRIPS)
-        right = texel(sampler, (x >> UV_BITS - JET_SHIFT) + 1, y, Storage.STRIPS)
-        across = x & 1023
-        out[column] = (red_of(left) << 10) + (red_of(right) - red_of(left)) * across
-        out[column + PAGE_SIDE] = (green_of(left) << 10) + (green_of(right) - green_of(left)) * across
-        out[column + 2 * PAGE_SIDE] = (blue_of(left) << 10) + (blue_of(right) - blue_of(left)) * across
+    x, across = -1, first_u * step + 1024
+    red_blue = green = red_blue_rise = green_rise = 0
+    for column in range(PAGE_SIDE):
+        if across >= 1024:
+            x, across = x + (across >> 10), across & 1023
+            left, right = texel(sampler, x, y, Storage.STRIPS), texel(sampler, x + 1, y, Storage.STRIPS)
+            red_blue, red_blue_rise = red_and_blue_of(left) << 10, red_and_blue_of(right) - red_and_blue_of(left)
+            green, green_rise = green_of(left) << 10, green_of(right) - green_of(left)
+        both = red_blue + red_blue_rise * across
+        out[column] = both >> 16
+        out[column + PAGE_SIDE] = green + green_rise * across
+        out[column + 2 * PAGE_SIDE] = both & 0xFFFF
+        across += step
+
+
+@spec(inline=True)
+def filter_column(upper: Array[u16], lower: Array[u16], down: i32, column: i32, out: Array[u16]) -> None:
+    up = 1024 - down
+    out[column] = pack565(
+        upper[column] * up + lower[column] * down >> 20,
+        upper[column + PAGE_SIDE] * up + lower[column + PAGE_SIDE] * down >> 20,
+        upper[column + 2 * PAGE_SIDE] * up + lower[column + 2 * PAGE_SIDE] * down >> 20,
+    )
 
 
 @spec
 def filter_down(upper: Array[u16], lower: Array[u16], down: i32, out: Array[u16]) -> None:
-    up = 1024 - down
-    for column in lanes(0, PAGE_SIDE):
-        out[column] = pack565(
-            upper[column] * up + lower[column] * down >> 20,
-            upper[column + PAGE_SIDE] * up + lower[column + PAGE_SIDE] * down >> 20,
-            upper[column + 2 * PAGE_SIDE] * up + lower[column + 2 * PAGE_SIDE] * down >> 20,
-        )
+    """Four columns share each step of the three pointers."""
+    for column in lanes(0, QUARTER):
+        filter_column(upper, lower, down, column, out)
+        filter_column(upper, lower, down, column + QUARTER, out)
+        filter_column(upper, lower, down, column + 2 * QUARTER, out)
+        filter_column(upper, lower, down, column + 3 * QUARTER, out)
 
 
 @spec

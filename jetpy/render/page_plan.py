@@ -28,7 +28,7 @@ WEIGHTS = (8, 8, 7, 6, 5, 4, 3, 2, 1)
 # A view with more spans than this in a row is costly to draw, so it fills only pages that cover this much of it.
 BUSY, SHARE_TO_FILL = 11, 4 / SLOTS
 # With this many, it is mostly too fine to gain by filtering, and holds only pages that cover this much.
-CROWDED, SHARE_TO_HOLD = 14, 1 / SLOTS
+CROWDED, SHARE_TO_HOLD = 14, 2 / SLOTS
 LEGS_KEPT = 32
 # The tables that an edit can change the votes through.
 WATCHED = ("nodes", "materials", "cameras")
@@ -100,7 +100,7 @@ class PagePlan:
         rows = [np.zeros(SLOTS, np.intp) if from_boot else self._meeting_set(first, worths[0])]
         for field in range(first, last):
             survey = field // STRIDE - starts[0]
-            price = SHARE_TO_FILL * self._whole_worth if spans[survey] > BUSY else 0
+            price = SHARE_TO_FILL * self._whole_worth if spans[survey : survey + 2].max() > BUSY else 0
             rows.append(_swapped(rows[-1], worths[survey], needed, last - field, price))
         return pages[np.array(rows)]
 
