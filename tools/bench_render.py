@@ -28,7 +28,7 @@ from tools import bench_scenes as scenes
 from tools.peers.blits import Pygame
 from tools.peers.llvmpipe import BLENDS, Llvmpipe
 from tools.peers.pyjet import MAX_VERTICES, Pyjet
-from tools.timing import print_head, print_row, race
+from tools.timing import print_head, print_row, race, ratio_cell, size_head
 
 Size = tuple[int, int]
 TOUR = [2.5 * view for view in range(36)]
@@ -199,8 +199,7 @@ def main() -> None:
     parser.add_argument("--interfaces", action="store_true", help="also time the CLI and the C, at the first size")
     options = parser.parse_args()
     sizes = [size for text in options.sizes.split(",") if (size := parse_size(text))]
-    heads = ["{}×{}: ms, peer's ms, ratio".format(*size) for size in sizes]  # noqa: RUF001
-    print_head("Case", "Peer", *heads, *["CLI s", "C ms"] * options.interfaces)
+    print_head("Case", "Peer", *map(size_head, sizes), *["CLI s", "C ms"] * options.interfaces)
     for group in options.groups or GROUPS:
         for cases in zip(*(GROUPS[group](size, options.upstream) for size in sizes), strict=True):
             cells: list[object] = []
@@ -216,7 +215,7 @@ def main() -> None:
                 ours, peer = times["jetpy"], min(rivals, key=times.__getitem__)
                 peers[peer] = None
                 scaling = f" ({times['alone'] / ours:.2f}x one thread)" if "alone" in times else ""
-                cells.append(f"{ours:.3g}, {times[peer]:.3g}, **{times[peer] / ours:.2g}x**{scaling}")
+                cells.append(ratio_cell(ours, times[peer]) + scaling)
                 if options.interfaces and not interfaces:
                     in_c = race({"C": through_c(renderer)}, case.times, options.seconds / 4)["C"]
                     interfaces = [through_cli(case, size, options.threads), in_c]

@@ -26,6 +26,19 @@ def race(rivals: Mapping[str, Callable[[Any], object]], inputs: Sequence[Any], s
     return {name: 1000 * sum(times) / len(times) for name, times in best.items()}
 
 
+def size_head(size: tuple[int, int]) -> str:
+    return "{}\N{MULTIPLICATION SIGN}{}".format(*size)
+
+
+def ratio_cell(ours: float, peers: float) -> str:
+    """Our milliseconds, the peer's, and how many times faster we are."""
+    return f"{_rounded(ours, 3)}, {_rounded(peers, 3)}, **{_rounded(peers / ours, 2)}x**"
+
+
+def _rounded(value: float, digits: int) -> str:
+    return f"{float(f'{value:.{digits}g}'):g}"
+
+
 def print_row(*cells: object) -> None:
     print("|", " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
 

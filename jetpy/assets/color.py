@@ -1,12 +1,13 @@
 """Colours: the one conversion between 8-bit RGB and RGB565, and the ways to spell a colour."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from jetpy.errors import JetpyError
+from jetpy.kernels.blending import expanded, rgb
+from jetpy.spec import Array, Const, i32, offset, spec, u8, u16
 
 Color = str | int | Sequence[float]
 """A name or "#rrggbb", an (r, g, b) of 0..255, or one RGB565 integer."""
@@ -16,20 +17,32 @@ CHANNEL_MAXIMA = (31, 63, 31)
 
 def to_rgb565(rgb: ArrayLike) -> NDArray[np.uint16]:
     """Round (..., 3) values of 0..255 to the nearest RGB565."""
-    channels = np.asarray(rgb).astype(np.uint16)
-    red, green, blue = ((channels[..., index] * top + 127) // 255 for index, top in enumerate(CHANNEL_MAXIMA))
-    return np.asarray(red << 11 | green << 5 | blue, np.uint16)
+    channels = np.asarray(rgb).astype(np.uint8, "C", copy=False)
+    pixels = np.empty(channels.shape[:-1], np.uint16)
+    _round_pixels(channels, pixels.size, pixels, channels.shape[-1])
+    return pixels
 
 
 def from_rgb565(pixels: ArrayLike) -> NDArray[np.uint8]:
     """Expand RGB565 to (..., 3) bytes, as floor(c * 255 / maximum). `to_rgb565` undoes it exactly."""
-    return _expansion().take(np.asarray(pixels), axis=0)
+    pixels = np.require(pixels, np.uint16, ["C", "A"])
+    channels = np.empty((*pixels.shape, 3), np.uint8)
+    _expand_pixels(pixels, pixels.size, channels)
+    return channels
 
 
-@cache
-def _expansion() -> NDArray[np.uint8]:
-    pixel = np.arange(65536, dtype=np.int32)
-    return (np.stack([pixel >> 11, pixel >> 5 & 63, pixel & 31], axis=-1) * 255 // CHANNEL_MAXIMA).astype(np.uint8)
+@spec
+def _round_pixels(channels: Array[u8], count: i32, pixels: Array[u16], stride: Const[int]) -> None:
+    for index in range(count):
+        pixels[index] = rgb(channels[0], channels[1], channels[2])
+        channels = offset(channels, stride)
+
+
+@spec
+def _expand_pixels(pixels: Array[u16], count: i32, channels: Array[u8]) -> None:
+    for index in range(count):
+        channels[0], channels[1], channels[2] = expanded(pixels[index])
+        channels = offset(channels, 3)
 
 
 def parse_color(color: Color) -> tuple[float, float, float]:

@@ -39,7 +39,7 @@ def fit_palette(pixels: NDArray[np.uint8], kept: Colors, size: int, key: int | N
     visible = ~transparent_pixels(pixels, key)
     if len(kept) == size or not visible.any():
         return kept
-    samples = _sample(pixels[visible], key)
+    samples = _sample(pixels, visible, key)
     fixed = kept[kept != key]
     room = size - len(kept)
     free = np.empty(0, np.uint16)
@@ -66,17 +66,18 @@ def diffuse(pixels: NDArray[np.uint8], palette: Colors, key: int | None) -> NDAr
     return indices
 
 
-def _sample(pixels: NDArray[np.uint8], key: int | None) -> Samples:
-    packed = pixels[:, 0].astype(np.int32) << 16 | pixels[:, 1].astype(np.int32) << 8 | pixels[:, 2]
-    packed, counts = np.unique(packed, return_counts=True)
+def _sample(pixels: NDArray[np.uint8], visible: NDArray[np.bool_], key: int | None) -> Samples:
+    packed = pixels[..., 0].astype(np.int32) << 16 | pixels[..., 1].astype(np.int32) << 8 | pixels[..., 2]
+    packed, counts = np.unique(packed[visible], return_counts=True)
     rgb = (packed[:, None] >> (16, 8, 0)).astype(np.uint8)
     points = to_points(rgb)
     # Pooling takes out grain, which no entry should be spent on, and bounds the work of the fit.
     for cell_side in (8, 12, 16, 24, 32, 48):
-        cells = (points // cell_side).astype(np.int64) @ (1 << 20, 1 << 10, 1)
-        _, members, labels = np.unique(cells, return_index=True, return_inverse=True)
-        if len(members) <= MOST_SAMPLES:
+        along = (points // cell_side).T.astype(np.int32)
+        cells = (along[0] << 20) + (along[1] << 10) + along[2]
+        if np.count_nonzero(np.diff(np.sort(cells))) < MOST_SAMPLES:
             break
+    _, members, labels = np.unique(cells, return_index=True, return_inverse=True)
     _, means = _means(points, counts, labels)
     lightness = means[:, 0] / (LIGHTNESS_WEIGHT * UNIT)
     chroma_squared = (means[:, 1:].astype(np.int32) ** 2).sum(axis=1) / UNIT**2

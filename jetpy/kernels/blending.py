@@ -3,13 +3,20 @@
 from jetpy.kernels.maths import to_byte
 from jetpy.kernels.variant import Alpha, Blend
 from jetpy.kernels.vectors import Vec3
-from jetpy.spec import Const, i32, spec
+from jetpy.spec import Const, Unpackable, i32, record, spec
 
 RED = 0xF800
 GREEN = 0x07E0
 BLUE = 0x001F
 RED_AND_BLUE = RED << 5 | BLUE
 SPREAD = GREEN << 16 | RED | BLUE  # five spare bits above each channel
+
+
+@record
+class Bytes(Unpackable):
+    red: i32
+    green: i32
+    blue: i32
 
 
 @spec(inline=True)
@@ -43,6 +50,12 @@ def over255(value: i32) -> i32:
 def rgb(red: i32, green: i32, blue: i32) -> i32:
     """The RGB565 pixel nearest to channels of 0..255."""
     return pack565(over255(red * 31 + 127), over255(green * 63 + 127), over255(blue * 31 + 127))
+
+
+@spec(inline=True)
+def expanded(pixel: i32) -> Bytes:
+    """c * 255 // 31 and c * 255 // 63, without the divisions."""
+    return Bytes(red_of(pixel) * 1053 >> 7, green_of(pixel) * 4145 >> 10, blue_of(pixel) * 1053 >> 7)
 
 
 @spec(inline=True)

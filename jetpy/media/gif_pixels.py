@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from jetpy.kernels.blending import blue_of, green_of, red_of
+from jetpy.kernels.blending import expanded
 from jetpy.kernels.filters import copy_pixels
 from jetpy.media.gif_palette import Palette, squared_length
 from jetpy.media.lzw import Compressor, compress
@@ -127,6 +127,5 @@ def cost(color: i32, pixel: i32, coming: i32, redrawn: i32) -> i32:
 
 @spec(inline=True)
 def color_error(pixel: i32, entry: i32) -> i32:
-    # c * 255 // 31 and c * 255 // 63, without the divisions.
-    red, green, blue = red_of(pixel) * 1053 >> 7, green_of(pixel) * 4145 >> 10, blue_of(pixel) * 1053 >> 7
+    red, green, blue = expanded(pixel)
     return squared_length(red - (entry & 255), green - (entry >> 8 & 255), blue - (entry >> 16 & 255))

@@ -98,3 +98,11 @@ def test_the_key_tints_no_mip():
     pixels = np.full((8, 8, 3), (0, 255, 0), np.uint8)
     pixels[:, :3] = (255, 0, 255)
     assert {int(texel) for level in mip_chain(pixels, key=0xF81F) for texel in level.flat} == {0x07E0, 0xF81F}
+
+
+def test_every_colour_expands_and_rounds_by_the_stated_rule():
+    every, tops = np.arange(65536), np.array([31, 63, 31])
+    assert np.array_equal(from_rgb565(every), np.stack([every >> 11, every >> 5 & 63, every & 31], -1) * 255 // tops)
+    for channels in (3, 4):
+        pixels = np.random.default_rng(channels).integers(0, 256, (61, 134, channels), np.uint8)[::-1, ::2]
+        assert np.array_equal(to_rgb565(pixels), np.rint(pixels[..., :3] / 255 * tops) @ (1 << 11, 1 << 5, 1))
