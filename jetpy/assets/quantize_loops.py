@@ -3,7 +3,7 @@
 Points are (L, a, b) triples. A palette comes as planes, every L and then every a and b, so that its search vectorizes.
 """
 
-from jetpy.spec import Array, i16, i32, spec, u8, u16, u32
+from jetpy.spec import Array, i16, i32, lanes, spec, u8, u16, u32
 
 NO_RANK = 0xFFFFFFFF
 STRENGTH = 13
@@ -28,7 +28,7 @@ def _best_rank(planes: Array[i32], size: i32, lightness: i32, a: i32, b: i32, sk
 def rank_points(
     points: Array[i16], count: i32, planes: Array[i32], size: i32, skipped: Array[i32], ranks: Array[u32]
 ) -> None:
-    for i in range(count):
+    for i in lanes(0, count):
         ranks[i] = _best_rank(planes, size, points[3 * i], points[3 * i + 1], points[3 * i + 2], skipped[i])
 
 
