@@ -33,7 +33,7 @@ from tools.timing import print_head, print_row, race, ratio_cell, size_head
 Size = tuple[int, int]
 TOUR = [2.5 * view for view in range(36)]
 TURN = [float(view) for view in range(12)]
-STILL = [0.0] * 3
+STILL = [0.0] * len(TURN)
 # A peer that draws another picture is no peer. They differ in mips, rounding and, for pyjet3d, whole-pixel vertices.
 LEAST_PSNR = 18
 CLI_FRAMES = 900
@@ -118,7 +118,7 @@ def effects(size: Size, upstream: str | None) -> Iterator[Case]:
     ):
         scene = scenes.lit_mesh(12)
         scene.effects = [effect]
-        yield Case(type(effect).__name__, scene, [1.0] * 3, (), pillow=pillow)
+        yield Case(type(effect).__name__, scene, [1.0] * len(TURN), (), pillow=pillow)
     scene = scenes.lit_mesh(12)
     scene.crt = 48
     yield Case(
