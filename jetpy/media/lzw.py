@@ -5,7 +5,7 @@ each with its own dictionary, which are stepped in turn and without branches: th
 """
 
 from jetpy.render.machine import Instance
-from jetpy.spec import Array, choose, i32, lanes, offset, record, spec, struct, u8, u16
+from jetpy.spec import Array, choose, i32, lanes, offset, record, spec, struct, u8, u16, u32
 
 BANDS = 4
 CLEAR, END, FIRST_CODE = 256, 257, 258
@@ -43,7 +43,8 @@ class Match:
 class BitStream:
     pending: i32
     """The bits of the word that is not yet full."""
-    length: i32
+    length: u32
+    """In bits, of which the largest picture may have over three billion."""
 
 
 @record
@@ -215,20 +216,20 @@ def pack_codes(codes: Array[u16], band_codes: i32, ends: Array[i32], data: Array
                 width += i32(entry > 1 << width)
     stream = append(data, stream, END, width)
     store_word(data, stream.length, stream.pending)
-    return stream.length + 7 >> 3
+    return i32(stream.length + 7 >> 3)
 
 
 @spec(inline=True)
 def append(data: Array[u8], stream: BitStream, code: i32, width: i32) -> BitStream:
-    used = stream.length & 15
+    used = i32(stream.length & 15)
     pending = stream.pending | code << used
     store_word(data, stream.length, pending)
-    return BitStream(pending >> (used + width & 16), stream.length + width)
+    return BitStream(pending >> (used + width & 16), stream.length + u32(width))
 
 
 @spec(inline=True)
-def store_word(data: Array[u8], bit: i32, word: i32) -> None:
-    pair = offset(data, bit >> 4 << 1)
+def store_word(data: Array[u8], bit: u32, word: i32) -> None:
+    pair = offset(data, i32(bit >> 4 << 1))
     pair[0], pair[1] = word, word >> 8
 
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 from jetpy.assets.color import from_rgb565, to_rgb565
 from jetpy.media import gif
 from jetpy.media.film import Film
-from jetpy.media.lzw import BANDS, ERAS, FIRST_CODE, PAGE, compress, compressor_for
+from jetpy.media.lzw import BANDS, ERAS, FIRST_CODE, PAGE, compress, compressor_for, pack_codes
 from jetpy.media.timeline import Timeline
 
 
@@ -167,3 +167,13 @@ def test_a_faint_picture_leaves_no_ghost_on_a_plain_card(cut, tmp_path):
     frames[:, :, 24:48] = frames[cut:, :, :24] = to_rgb565((132, 130, 132))
     card = encode(frames, tmp_path / "a.gif")[-1, :, :48].astype(int)
     assert np.ptp(card, axis=(0, 1)).max() <= 3
+
+
+def test_a_picture_may_pack_to_more_than_two_billion_bits():
+    pages = 12_500
+    page_bits = sum(min(12, max(9, (entry - 1).bit_length())) for entry in range(FIRST_CODE, PAGE)) + 12
+    bits = BANDS * pages * page_bits + 9
+    assert bits > 2**31
+    codes, data = np.zeros(BANDS * pages * PAGE, np.uint16), np.zeros(bits // 8 + 4, np.uint8)
+    ends = np.arange(1, BANDS + 1, dtype=np.int32) * pages * PAGE
+    assert pack_codes(codes, pages * PAGE, ends, data) == (bits + 7) // 8
