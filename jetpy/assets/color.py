@@ -6,21 +6,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from jetpy.errors import JetpyError
-from jetpy.kernels.blending import expanded, rgb
-from jetpy.spec import Array, Const, i32, offset, spec, u8, u16
+from jetpy.kernels.blending import expanded
+from jetpy.spec import Array, i32, offset, spec, u8, u16
 
 Color = str | int | Sequence[float]
 """A name or "#rrggbb", an (r, g, b) of 0..255, or one RGB565 integer."""
 
 CHANNEL_MAXIMA = (31, 63, 31)
+_BATCH = 1 << 16  # stays in the cache
 
 
 def to_rgb565(rgb: ArrayLike) -> NDArray[np.uint16]:
     """Round (..., 3) values of 0..255 to the nearest RGB565."""
-    channels = np.asarray(rgb).astype(np.uint8, "C", copy=False)
-    pixels = np.empty(channels.shape[:-1], np.uint16)
-    _round_pixels(channels, pixels.size, pixels, channels.shape[-1])
-    return pixels
+    channels = np.asarray(rgb)
+    colors = channels.reshape(-1, channels.shape[-1])
+    pixels = np.zeros(len(colors), np.uint16)
+    for start in range(0, len(colors), _BATCH):
+        batch = pixels[start : start + _BATCH]
+        for channel, top in zip(colors[start : start + _BATCH].T, CHANNEL_MAXIMA, strict=False):
+            batch *= top + 1
+            batch += (channel.astype(np.uint16) * top + 127) // 255
+    return pixels.reshape(channels.shape[:-1])
 
 
 def from_rgb565(pixels: ArrayLike) -> NDArray[np.uint8]:
@@ -29,13 +35,6 @@ def from_rgb565(pixels: ArrayLike) -> NDArray[np.uint8]:
     channels = np.empty((*pixels.shape, 3), np.uint8)
     _expand_pixels(pixels, pixels.size, channels)
     return channels
-
-
-@spec
-def _round_pixels(channels: Array[u8], count: i32, pixels: Array[u16], stride: Const[int]) -> None:
-    for index in range(count):
-        pixels[index] = rgb(channels[0], channels[1], channels[2])
-        channels = offset(channels, stride)
 
 
 @spec

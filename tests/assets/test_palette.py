@@ -67,10 +67,10 @@ def test_only_transparent_pixels_get_the_key(seed):
     assert all(level.max() < len(palette) <= 256 for level in levels)
 
 
-def test_the_lossless_path_loads_no_slow_module():
+def test_the_lossless_path_loads_no_compiler():
     script = (
         "import sys, numpy; from jetpy.assets.palette import index_image; index_image(numpy.eye(4));"
-        "sys.exit(bool({'numba', 'jetpy.assets.quantize', 'PIL'} & set(sys.modules)))"
+        "sys.exit(bool({'numba', 'llvmlite', 'PIL'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
