@@ -13,7 +13,7 @@ SPREAD = GREEN << 16 | RED | BLUE  # five spare bits above each channel
 
 
 @record
-class Bytes(Unpackable):
+class Channels(Unpackable):
     red: i32
     green: i32
     blue: i32
@@ -53,9 +53,9 @@ def rgb(red: i32, green: i32, blue: i32) -> i32:
 
 
 @spec(inline=True)
-def expanded(pixel: i32) -> Bytes:
+def expanded(pixel: i32) -> Channels:
     """c * 255 // 31 and c * 255 // 63, without the divisions."""
-    return Bytes(red_of(pixel) * 1053 >> 7, green_of(pixel) * 4145 >> 10, blue_of(pixel) * 1053 >> 7)
+    return Channels(red_of(pixel) * 1053 >> 7, green_of(pixel) * 4145 >> 10, blue_of(pixel) * 1053 >> 7)
 
 
 @spec(inline=True)

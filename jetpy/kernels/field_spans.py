@@ -5,7 +5,7 @@ which 1 / z changes in a pixel. A parabola follows that closely, so one division
 Over a short or level span, a straight line is close enough.
 """
 
-from jetpy.kernels.lighting import Channels
+from jetpy.kernels.blending import Channels
 from jetpy.kernels.maths import clamp, reciprocal
 from jetpy.kernels.paint import Paint
 from jetpy.kernels.pixels import Knot, Pixel, Row, is_hidden, shade_pixel

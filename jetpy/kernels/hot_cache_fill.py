@@ -4,7 +4,7 @@ Bilinear filtering is exact in integers, so it can be done across and then down 
 texels is then read and filtered across once, however many rows of the page lie on it.
 """
 
-from jetpy.kernels.blending import green_of, pack565
+from jetpy.kernels.blending import green_of, pack565, red_and_blue
 from jetpy.kernels.samplers import PAGE_SIDE, Sampler, hot_index, texel
 from jetpy.kernels.variant import Storage
 from jetpy.spec import Array, i32, lanes, offset, spec, u16
@@ -12,12 +12,6 @@ from jetpy.spec import Array, i32, lanes, offset, spec, u16
 # One row filtered across: its reds, greens and blues, each times 1024.
 FILTERED_ROW = 3 * PAGE_SIDE
 QUARTER = PAGE_SIDE // 4
-
-
-@spec(inline=True)
-def red_and_blue_of(pixel: i32) -> i32:
-    """Sixteen bits apart, so that one product weighs both."""
-    return (pixel | pixel << 5) & 0x1F001F
 
 
 @spec
@@ -30,7 +24,7 @@ def filter_across(sampler: Sampler, first_u: i32, y: i32, out: Array[u16]) -> No
         if across >= 1024:
             x, across = x + (across >> 10), across & 1023
             left, right = texel(sampler, x, y, Storage.STRIPS), texel(sampler, x + 1, y, Storage.STRIPS)
-            red_blue, red_blue_rise = red_and_blue_of(left) << 10, red_and_blue_of(right) - red_and_blue_of(left)
+            red_blue, red_blue_rise = red_and_blue(left) << 10, red_and_blue(right) - red_and_blue(left)
             green, green_rise = green_of(left) << 10, green_of(right) - green_of(left)
         both = red_blue + red_blue_rise * across
         out[column] = both >> 16

@@ -1,6 +1,6 @@
 """Jet's lighting model, with any number of coloured directional and point lights."""
 
-from jetpy.kernels.blending import blue_of, green_of, pack565, red_of
+from jetpy.kernels.blending import Channels, blue_of, green_of, pack565, red_of
 from jetpy.kernels.maths import clamp, inverse_sqrt, saturate, sin_cos
 from jetpy.kernels.state import Engine, Lamp
 from jetpy.kernels.tables import LightKind, Material
@@ -8,13 +8,6 @@ from jetpy.kernels.vectors import Vec3, dot, minus, plus, scaled, turn, unit
 from jetpy.spec import Array, Const, f32, i32, record, spec
 
 FULL_LIGHT = 256  # leaves a colour as it is; twice this is white
-
-
-@record
-class Channels:
-    red: i32
-    green: i32
-    blue: i32
 
 
 @record

@@ -1,7 +1,17 @@
 """The pixel loop: every triangle's every pixel is made here."""
 
-from jetpy.kernels.blending import add, alpha32, alpha256, blend_triangle, color565, pack565, rgb, screen_door_threshold
-from jetpy.kernels.lighting import Channels, as_vector, illuminate, lit_texel, lit_tint
+from jetpy.kernels.blending import (
+    Channels,
+    add,
+    alpha32,
+    alpha256,
+    blend_triangle,
+    color565,
+    pack565,
+    rgb,
+    screen_door_threshold,
+)
+from jetpy.kernels.lighting import as_vector, illuminate, lit_texel, lit_tint
 from jetpy.kernels.maths import clamp, reciprocal, scramble, sin_cos
 from jetpy.kernels.paint import Paint
 from jetpy.kernels.planes import Planes, tint_tops, value_at, vector_at

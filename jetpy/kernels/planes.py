@@ -1,6 +1,7 @@
 """Values that vary linearly across a triangle on the screen."""
 
-from jetpy.kernels.lighting import FULL_LIGHT, Channels, as_vector, unpack_channels
+from jetpy.kernels.blending import Channels
+from jetpy.kernels.lighting import FULL_LIGHT, as_vector, unpack_channels
 from jetpy.kernels.samplers import UV_ONE
 from jetpy.kernels.state import Engine, Triangle
 from jetpy.kernels.triangles import nearest_repeat

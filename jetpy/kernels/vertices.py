@@ -1,8 +1,8 @@
 """A mesh's vertices on the screen, with their texture coordinates and light."""
 
+from jetpy.kernels.blending import Channels
 from jetpy.kernels.camera import project
 from jetpy.kernels.lighting import (
-    Channels,
     as_channels,
     illuminate,
     lit_tint,

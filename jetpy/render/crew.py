@@ -46,7 +46,7 @@ class FrameCrew(Crew):
 
     def __init__(self, machine: Machine, finish: bool) -> None:
         super().__init__(machine)
-        self._job = job = Instance(Job)
+        self._job = job = Instance(Job)  # kept, since it owns the counters
         job.allocate({"counters": COUNTERS})
         job.point("leader", machine.workers[0].struct)
         job.struct["threads"], job.struct["finish"] = self.size, finish

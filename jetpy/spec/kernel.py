@@ -60,20 +60,14 @@ class Kernel:
 
 
 def _scalar_converter(label: str, kind: Any) -> Callable[[Any], Any]:
-    integers = range(2) if kind is BOOL else range(0) if kind is F32 else _range_of(np.iinfo(kind.code))
-
     def convert(value: Any) -> Any:
         if kind is F32 and isinstance(value, numbers.Real):
             return float(value)
-        if isinstance(value, (int, np.integer, np.bool_)) and int(value) in integers:
-            return int(value)
+        if isinstance(value, numbers.Integral | np.bool_) and kind(value) == value:
+            return kind(value)
         raise SpecError(f"{label} must fit {kind}, and {value!r} does not")
 
     return convert
-
-
-def _range_of(limits: "np.iinfo[Any]") -> range:
-    return range(limits.min, limits.max + 1)
 
 
 def _array_converter(label: str, kind: Any) -> Callable[[Any], Any]:
